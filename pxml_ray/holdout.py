@@ -1,0 +1,27 @@
+"""Choosing rows to hold out, so that none has a copy among the rest."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .intrinsics import float_bits, mix
+from .jit import I64, entry
+from .sparse import Csr, entries
+
+
+def held_out_rows(X: Csr, n_rows: int, seed: int) -> NDArray[np.bool_]:
+    """A mask of at most `n_rows` random rows. Identical rows are all in it or all out of it."""
+    _, group, sizes = np.unique(_hash_rows(X, seed), return_inverse=True, return_counts=True)
+    # A text repeated many times would fill the sample alone.
+    sizes[sizes > max(n_rows // 10, 1)] = 0
+    return ((sizes > 0) & (np.cumsum(sizes) <= n_rows))[group]  # type: ignore[no-any-return]
+
+
+@entry
+def _hash_rows(X: Csr, seed: int) -> I64:
+    hashes = np.empty(len(X.indptr) - 1, np.int64)
+    for row in range(len(hashes)):
+        total = np.uint64(0)
+        for k in entries(X, row):
+            total += mix(float_bits(X.data[k]), X.indices[k])
+        hashes[row] = mix(total, seed)
+    return hashes

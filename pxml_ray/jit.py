@@ -1,0 +1,119 @@
+"""How kernels are compiled: once, for one signature, free of the GIL, and cached on disk."""
+
+import functools
+import hashlib
+import logging
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_type_hints
+
+import numba
+import numpy as np
+from numba.core import event
+from numpy.typing import NDArray
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _array(dtype: Any, ndim: int = 1, readonly: bool = True) -> Any:
+    # A read-only signature takes writable arrays too, so the object store's arrays cost no second compile.
+    return numba.types.Array(dtype, ndim, "C", readonly=readonly)
+
+
+F32 = Annotated[NDArray[np.float32], _array(numba.float32)]
+F64 = Annotated[NDArray[np.float64], _array(numba.float64)]
+I32 = Annotated[NDArray[np.int32], _array(numba.int32)]
+I64 = Annotated[NDArray[np.int64], _array(numba.int64)]
+U8 = Annotated[NDArray[np.uint8], _array(numba.uint8)]
+U32 = Annotated[NDArray[np.uint32], _array(numba.uint32)]
+F32Table = Annotated[NDArray[np.float32], _array(numba.float32, 2)]
+I32Table = Annotated[NDArray[np.int32], _array(numba.int32, 2)]
+ScratchF32 = Annotated[NDArray[np.float32], _array(numba.float32, readonly=False)]
+ScratchU32 = Annotated[NDArray[np.uint32], _array(numba.uint32, readonly=False)]
+
+_SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean}
+_INNER = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_compiling = threading.Lock()
+
+
+def kernel(function: Function) -> Function:
+    """A step that only other kernels call."""
+    return cast(Function, numba.njit(function, **_INNER))
+
+
+def loop(function: Function) -> Function:
+    """A kernel that allocates nothing, and so is spared Numba's atomic reference counting."""
+    return cast(Function, numba.njit(function, _nrt=False, **_INNER))
+
+
+def inline(function: Function) -> Function:
+    """A `loop` small enough to be copied into its callers."""
+    return cast(Function, numba.njit(function, _nrt=False, forceinline=True, **_INNER))
+
+
+def vectorised(function: Function) -> Function:
+    """A `loop` whose sums may be reordered for SIMD: their last bits then depend on the CPU type."""
+    fastmath = {"reassoc", "contract", "nsz", "arcp"}
+    return cast(Function, numba.njit(function, _nrt=False, fastmath=fastmath, **_INNER))
+
+
+def entry(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """A kernel that Python calls, compiled on first use for the signature in its annotations."""
+
+    @functools.cache
+    def compiled() -> Any:
+        hints = get_type_hints(function, include_extras=True)
+        signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
+        with _compiling, event.install_listener("numba:compile", _Announcer()):
+            # Numba checks only a kernel's own file for changes; the cache file's name covers those it calls.
+            function.__qualname__ = f"{function.__name__}_{_kernel_sources_digest()}"
+            return numba.njit(signature, nogil=True, cache=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+
+    @functools.wraps(function)
+    def call(*arguments: Arguments.args, **_: Arguments.kwargs) -> Result:
+        return compiled()(*arguments)  # type: ignore[no-any-return]
+
+    return call
+
+
+def frozen(value: Result) -> Result:
+    """A read-only view of an array, or of every array in a named tuple, as `entry` kernels require."""
+    if isinstance(value, np.ndarray):
+        view = np.asarray(value).view()
+        view.flags.writeable = False
+        return cast(Result, view)
+    if isinstance(value, tuple):
+        return cast(Result, type(value)(*map(frozen, value)))
+    return value
+
+
+def _numba_type(hint: Any) -> Any:
+    if hint in _SCALARS:
+        return _SCALARS[hint]
+    if hasattr(hint, "__metadata__"):
+        return hint.__metadata__[0]
+    members = [_numba_type(member) for member in get_type_hints(hint, include_extras=True).values()]
+    return numba.types.BaseTuple.from_types(members, hint)
+
+
+@functools.cache
+def _kernel_sources_digest() -> str:
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
+    kernels = b"".join(source for source in sources if b"jit import " in source)
+    return hashlib.sha256(kernels).hexdigest()[:12]
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    def on_start(self, _: Any) -> None:
+        _announce_compilation()
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+@functools.cache
+def _announce_compilation() -> None:
+    logging.getLogger("pxml_ray").warning("Compiling kernels for this CPU. It takes under a minute, and happens once.")

@@ -1,0 +1,180 @@
+"""The one sparse matrix type that kernels take, and the checks that keep bad arrays away from them."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import NDArray
+
+from .errors import InputError
+from .intrinsics import span
+from .jit import F32, I64, U32, entry, frozen, inline, kernel
+
+MAX_IDS = 2**31 - 1
+
+
+class Csr(NamedTuple):
+    """Compressed sparse rows: read-only, with rising ids in each row and finite, non-zero values."""
+
+    indptr: I64
+    indices: U32
+    data: F32
+    n_columns: int
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.indptr) - 1
+
+    def slice(self, start: int, stop: int) -> "Csr":
+        """Consecutive rows, as a view."""
+        indptr = self.indptr[start : stop + 1]
+        first, last = indptr[0], indptr[-1]
+        return Csr(frozen(indptr - first), self.indices[first:last], self.data[first:last], self.n_columns)
+
+    def take(self, rows: NDArray[Any]) -> "Csr":
+        """A copy of the rows with these numbers, or of those that a mask marks."""
+        return frozen(_take(self, np.arange(self.n_rows)[rows]))
+
+    def with_data(self, data: NDArray[Any]) -> "Csr":
+        return self._replace(data=frozen(data.astype(np.float32, copy=False)))
+
+    def transposed(self) -> "Csr":
+        return frozen(_transpose(self))
+
+    def to_scipy(self) -> sp.csr_array:
+        return sp.csr_array((self.data, self.indices, self.indptr), shape=(self.n_rows, self.n_columns), copy=True)
+
+
+def stack_rows(blocks: Sequence[Csr]) -> Csr:
+    if len(blocks) == 1:
+        return frozen(blocks[0])
+    indptr = np.concatenate([[0], *(np.diff(block.indptr) for block in blocks)]).cumsum()
+    indices = np.concatenate([block.indices for block in blocks])
+    return frozen(Csr(indptr, indices, np.concatenate([block.data for block in blocks]), blocks[0].n_columns))
+
+
+def as_csr(matrix: Any, name: str = "X") -> Csr:
+    """A checked copy of any SciPy sparse matrix or dense table of numbers."""
+    if isinstance(matrix, Csr):
+        return matrix
+    if not (isinstance(matrix, sp.csr_array | sp.csr_matrix) and matrix.ndim == 2):
+        matrix = _as_scipy_csr(matrix, name)
+    n_rows, n_columns = matrix.shape
+    if matrix.dtype.kind not in "buif":
+        raise InputError(f"{name} must hold real numbers, not {matrix.dtype}")
+    if n_rows > MAX_IDS or n_columns > MAX_IDS:
+        raise InputError(f"{name} is {n_rows:,} by {n_columns:,}; the limit is {MAX_IDS:,} each way")
+    ids = matrix.indices
+    if ids.dtype != np.int32 and ids.size and not 0 <= ids.min() <= ids.max() < n_columns:
+        raise InputError(f"{name} {_FAULTS[_OUT_OF_RANGE]}")
+    arrays = matrix.indptr.astype(np.int64), ids.astype(np.uint32), matrix.data.astype(np.float32)
+    for array in arrays:
+        array.setflags(write=False)
+    fault = _find_fault(*arrays, n_columns)
+    if fault == _UNTIDY:
+        tidy = sp.csr_array((arrays[2], ids, matrix.indptr), shape=matrix.shape, copy=True)
+        tidy.sum_duplicates()
+        tidy.eliminate_zeros()
+        return as_csr(tidy, name)
+    if fault:
+        raise InputError(f"{name} {_FAULTS[fault]}")
+    return Csr(*arrays, int(n_columns))
+
+
+def check_csr(matrix: Csr, name: str) -> None:
+    """Refuse a stored matrix that a kernel could not read safely."""
+    if fault := _find_fault(*matrix):
+        raise InputError(f"{name} {_FAULTS[fault]}")
+
+
+def _as_scipy_csr(matrix: Any, name: str) -> sp.csr_array:
+    try:
+        table = matrix if sp.issparse(matrix) else np.asarray(matrix, dtype=np.float32)
+        rows = sp.csr_array(table) if table.ndim == 2 else None
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must be a matrix of numbers: {error}") from None
+    if rows is None:
+        raise InputError(f"{name} must have two dimensions, rows and columns, not the shape {table.shape}")
+    return rows
+
+
+_UNTIDY, _NOT_FINITE, _OUT_OF_RANGE, _BAD_OFFSETS = range(1, 5)
+_FAULTS = {
+    _UNTIDY: "has unsorted, repeated or zero entries",
+    _NOT_FINITE: "holds NaN, infinity or a value too large for float32",
+    _OUT_OF_RANGE: "has a column index outside its width",
+    _BAD_OFFSETS: "has row offsets that do not fit its entries",
+}
+
+
+@entry
+def _find_fault(indptr: I64, indices: U32, data: F32, n_columns: int) -> int:
+    if len(indptr) == 0 or indptr[0] != 0 or len(indices) != len(data):
+        return _BAD_OFFSETS
+    for row in range(len(indptr) - 1):
+        if not indptr[row] <= indptr[row + 1] <= len(data):
+            return _BAD_OFFSETS
+    outside = infinite = zeros = falls = 0
+    for k in span(0, indptr[-1]):
+        outside += indices[k] >= n_columns
+        infinite += not np.isfinite(data[k])
+        zeros += data[k] == 0
+    for k in span(1, max(indptr[-1], 1)):
+        falls += indices[k] <= indices[k - np.uint64(1)]
+    # Ids may fall only where a new row starts.
+    for row in range(1, len(indptr) - 1):
+        if indptr[row - 1] < indptr[row] < indptr[-1]:
+            falls -= indices[indptr[row]] <= indices[indptr[row] - 1]
+    if outside or infinite:
+        return _OUT_OF_RANGE if outside else _NOT_FINITE
+    return _UNTIDY if zeros or falls or indptr[-1] != len(data) else 0
+
+
+@inline
+def entries(matrix: Csr, row: Any) -> range:
+    """The positions of a row's entries in `indices` and `data`."""
+    return span(matrix.indptr[row], matrix.indptr[row + 1])
+
+
+@inline
+def row_length(matrix: Csr, row: Any) -> int:
+    return matrix.indptr[row + 1] - matrix.indptr[row]  # type: ignore[no-any-return]
+
+
+@kernel
+def empty_csr(n_rows: int, n_entries: int, n_columns: int) -> Csr:
+    """A writable matrix to fill row by row."""
+    return Csr(np.zeros(n_rows + 1, np.int64), np.empty(n_entries, np.uint32), np.empty(n_entries, np.float32), n_columns)
+
+
+@entry
+def _take(matrix: Csr, rows: I64) -> Csr:
+    n_entries = 0
+    for row in rows:
+        n_entries += row_length(matrix, row)
+    taken = empty_csr(len(rows), n_entries, matrix.n_columns)
+    end = np.uint64(0)
+    for position, row in enumerate(rows):
+        for k in entries(matrix, row):
+            taken.indices[end], taken.data[end] = matrix.indices[k], matrix.data[k]
+            end += np.uint64(1)
+        taken.indptr[position + 1] = end
+    return taken
+
+
+@entry
+def _transpose(matrix: Csr) -> Csr:
+    n_rows = len(matrix.indptr) - 1
+    columns = empty_csr(matrix.n_columns, len(matrix.data), n_rows)
+    for column in matrix.indices:
+        columns.indptr[column + 1] += 1
+    start = 0
+    for column in range(matrix.n_columns):
+        start, columns.indptr[column + 1] = start + columns.indptr[column + 1], start
+    for row in range(n_rows):
+        for k in entries(matrix, row):
+            slot = columns.indptr[matrix.indices[k] + 1]
+            columns.indices[slot], columns.data[slot] = row, matrix.data[k]
+            columns.indptr[matrix.indices[k] + 1] = slot + 1
+    return columns
