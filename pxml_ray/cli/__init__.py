@@ -1,0 +1,59 @@
+"""The `pxml` command. Only the module of the command being run is imported."""
+
+import logging
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import typer
+
+from ..errors import InputError
+
+# Each command is the function of that name in the module of that name in this folder.
+COMMANDS = {
+    "demo": "Run the whole job on real data: a sweep, a champion and a served answer.",
+    "train": "Train a model.",
+    "predict": "Rank labels for each row of a file.",
+    "evaluate": "Score a model on labelled rows.",
+    "tune": "Search for the best parameters and register the winner.",
+    "serve": "Serve a model over HTTP.",
+}
+
+
+def main(args: Sequence[str] | None = None) -> None:
+    """Run `pxml` and exit. Typer ends quietly on Ctrl-C and on a closed pipe."""
+    args = sys.argv[1:] if args is None else args
+    logger = logging.getLogger("pxml_ray")
+    handler = logging.StreamHandler()
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    try:
+        _build_app(args[0] if args else None)(args, prog_name="pxml")
+    except (InputError, OSError, MemoryError) as error:
+        print(f"pxml: {_describe(error)}", file=sys.stderr)
+        sys.exit(1)
+    finally:
+        logger.removeHandler(handler)
+        logger.propagate = True
+
+
+def _build_app(chosen: str | None) -> typer.Typer:
+    app = typer.Typer(
+        help="Tagging and recommendation from millions of labels, most of them rare.",
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name, summary in COMMANDS.items():
+        function = getattr(import_module(f".{name}", __name__), name) if name == chosen else lambda: None
+        app.command(name, short_help=summary)(function)
+    return app
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return " ".join(str(error).splitlines()) or type(error).__name__

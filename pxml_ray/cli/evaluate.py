@@ -1,0 +1,50 @@
+"""`pxml evaluate`"""
+
+import json
+from dataclasses import replace
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..errors import InputError
+from .options import Jobs, ModelSource, TailWeight, TrackingUri, Workdir, load_model
+
+
+def evaluate(
+    source: ModelSource,
+    data: Annotated[str, Argument(metavar="TEST", help="Labelled rows in the training file's format.")],
+    as_json: Annotated[bool, Option("--json", help="Print one flat JSON object of fractions.")] = False,
+    ks: Annotated[
+        list[int] | None, Option("--k", "-k", min=1, help="A cut-off. Repeatable.", show_default="1, 3, 5")
+    ] = None,
+    tail_weight: TailWeight = None,
+    evaluation_a: Annotated[float | None, Option(help="A of the metrics.", show_default="the model's")] = None,
+    evaluation_b: Annotated[float | None, Option(help="B of the metrics.", show_default="the model's")] = None,
+    n_jobs: Jobs = None,
+    tracking_uri: TrackingUri = None,
+    workdir: Workdir = None,
+) -> None:
+    """Score MODEL on TEST, under the model's evaluation A and B and never its training pair."""
+    from ..data import read_dataset
+    from ..model import checked_evaluation_pair
+    from ..workers.threads import count_threads
+
+    model = load_model(source, tracking_uri, workdir)
+    a, b = checked_evaluation_pair(
+        model.evaluation_a if evaluation_a is None else evaluation_a,
+        model.evaluation_b if evaluation_b is None else evaluation_b,
+    )
+    model = replace(model, evaluation_a=a, evaluation_b=b)
+    test = read_dataset(data, like=model)
+    if not test.Y.nnz:
+        raise InputError(f"{data}: no row has a label")
+    scores = model.evaluate(test, ks or (1, 3, 5), tail_weight, count_threads(n_jobs))
+    heading = f"Percent, on {len(test):,} rows, with propensities at A = {a:g}, B = {b:g}"
+    print(json.dumps(scores) if as_json else f"{heading}\n\n{_table(scores)}", flush=True)
+
+
+def _table(scores: dict[str, float]) -> str:
+    names, ks = (dict.fromkeys(part) for part in zip(*(key.split("@") for key in scores), strict=True))
+    rows = [["", *(f"@{k}" for k in ks)]]
+    rows += [[name, *(f"{100 * scores[f'{name}@{k}']:.2f}" for k in ks)] for name in names]
+    return "\n".join(f"{name:<16}" + "".join(f"{cell:>8}" for cell in cells) for name, *cells in rows)

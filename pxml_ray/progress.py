@@ -1,0 +1,25 @@
+"""Progress bars, on stderr."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+
+def track(iterable: Iterable[Item], description: str, total: int | None = None, enabled: bool = True) -> Iterator[Item]:
+    """The items of `iterable`, counted on a bar. Outside a terminal, only the finished bar is written."""
+    if not enabled:
+        yield from iterable
+        return
+    from rich import progress
+    from rich.console import Console
+
+    with progress.Progress(
+        progress.TextColumn("{task.description:<16}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(elapsed_when_finished=True),
+        console=Console(stderr=True),
+        redirect_stdout=False,
+    ) as bar:
+        yield from bar.track(iterable, total=total, description=description)
