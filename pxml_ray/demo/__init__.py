@@ -1,0 +1,1 @@
+"""The whole job on real data: `pxml demo`."""

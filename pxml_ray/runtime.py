@@ -1,0 +1,94 @@
+"""Starting Ray, or joining a cluster. The Ray that starts here is private and contacts no other machine."""
+
+import logging
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import ray
+from ray._private import ray_constants
+from ray._private.node import Node
+from ray._private.utils import get_num_cpus
+from ray._raylet import Config
+
+from . import overrides
+from .errors import InputError
+
+_QUIET: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
+_PRIVATE_ENVIRONMENT = {
+    "RAY_AUTH_MODE": "token",  # The only guard of a Serve replica's port, which Ray opens on every interface.
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # Despite its name, this keeps Ray on loopback on Linux too.
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "PYTHONBREAKPOINT": "",  # Ray points it at its own debugger; listed so that the user's value comes back.
+}
+
+
+@contextmanager
+def ray_session(address: str | None = None, num_cpus: int | None = None) -> Iterator[bool]:
+    """Provide Ray for a block of code, and yield whether Ray stops when the block ends.
+
+    A Ray that this process already has is used and left running. Otherwise this joins the cluster at `address` or
+    RAY_ADDRESS, or, with neither, starts a private Ray with `num_cpus`.
+    """
+    if ray.is_initialized():
+        yield False
+        return
+    address = address or os.environ.get("RAY_ADDRESS") or "local"
+    with ExitStack() as stack:
+        # Under `uv run`, Ray would upload the current folder and build a second environment in the copy.
+        stack.enter_context(overrides.attribute(ray_constants, "RAY_ENABLE_UV_RUN_RUNTIME_ENV", False))
+        if threading.current_thread() is threading.main_thread():
+            # Ray turns SIGTERM into SystemExit, which unwinds this block, but never puts the old handler back.
+            stack.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))
+        stack.enter_context(_private_ray(num_cpus) if address == "local" else _joined_cluster(address))
+        yield address == "local"
+
+
+def cluster_cpus() -> int:
+    """How many one-CPU workers the running Ray can hold, and at least 1: a cluster may grow on demand."""
+    return max(1, int(ray.cluster_resources().get("CPU", 0)))
+
+
+def lasting_path(path: str | Path, option: str) -> Path:
+    """`path` made absolute, unless it lies in a Ray job's copy of the working folder, which Ray deletes."""
+    absolute = Path(path).expanduser().resolve()
+    if "/runtime_resources/working_dir_files/" in absolute.as_posix():
+        raise InputError(f"{path} is inside this Ray job's temporary folder: give {option} an absolute path")
+    return absolute
+
+
+@contextmanager
+def _private_ray(num_cpus: int | None) -> Iterator[None]:
+    if num_cpus is None and hasattr(os, "sched_getaffinity"):
+        # Ray counts a container's quota, but not the CPUs that this process is confined to.
+        num_cpus = min(len(os.sched_getaffinity(0)), get_num_cpus(override_docker_cpu_warning=True))
+    # Ray read these variables when it was imported, so this process is told separately from its children.
+    with overrides.attribute(ray_constants, "ENABLE_RAY_CLUSTER", False):
+        try:
+            with (
+                overrides.environment(**_PRIVATE_ENVIRONMENT),
+                # The API server calls cloud-metadata addresses whatever the settings. Only the dashboard needs it.
+                overrides.attribute(Node, "start_api_server", lambda *_, **__: None),
+            ):
+                Config.initialize("")
+                ray.init("local", num_cpus=num_cpus, include_dashboard=False, **_QUIET)
+            yield
+        finally:
+            ray.shutdown(wait_for_processes=True)
+            Config.initialize("")
+
+
+@contextmanager
+def _joined_cluster(address: str) -> Iterator[None]:
+    try:
+        ray.init(address, **_QUIET)
+    except (ConnectionError, ValueError) as error:
+        raise InputError(f"cannot join the Ray cluster at {address}: {' '.join(str(error).split())}") from error
+    try:
+        yield
+    finally:
+        ray.shutdown()

@@ -1,0 +1,15 @@
+"""MLflow: where runs are recorded and models registered."""
+
+from .. import overrides
+
+# MLflow decides on telemetry when it is imported. The call covers a program that has imported it already.
+with overrides.environment(MLFLOW_DISABLE_TELEMETRY="true", MLFLOW_DISABLE_AGENT_HINT="1"):
+    from mlflow.telemetry import set_telemetry_client
+
+    set_telemetry_client()
+
+from .registry import CHAMPION, model_folder, register_champion
+from .runs import Run
+from .store import DEFAULT_WORKDIR, open_store, sqlite_file, store_uri
+
+__all__ = ["CHAMPION", "DEFAULT_WORKDIR", "Run", "model_folder", "open_store", "register_champion", "sqlite_file", "store_uri"]

@@ -1,0 +1,173 @@
+"""Ray actors that run a stage's jobs over one copy of its arrays in the object store."""
+
+import copy
+import importlib
+import io
+import pickle
+import weakref
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import ray
+from ray import cloudpickle
+from ray.exceptions import OutOfMemoryError, RayActorError, RayTaskError
+
+from ..errors import InputError
+from ..progress import track
+from ..runtime import cluster_cpus
+from ..training import warm_up
+from . import Result
+
+MAX_ATTEMPTS = 3
+
+
+class _Stage(NamedTuple):
+    """A job and its shared arguments, pickled with each array replaced by its position in `arrays`."""
+
+    pickled: bytes
+    arrays: list[Any]
+
+
+@ray.remote(num_cpus=1)
+class _Worker:
+    """Keeps nothing between jobs, so that any actor can take any job and no array outlives its stage here."""
+
+    def start(self) -> None:
+        importlib.import_module("pxml_ray.training")
+
+    def run(self, stage: _Stage, item: Any) -> Any:
+        arrays = ray.get(stage.arrays)
+
+        class Unpickler(pickle.Unpickler):
+            def persistent_load(self, position: int) -> Any:
+                return arrays[position]
+
+        job, shared = Unpickler(io.BytesIO(stage.pickled)).load()
+        return job(*shared, item)
+
+
+class RayWorkers:
+    """`Workers` on the running Ray. Use it in a `with` block, which starts and stops the actors.
+
+    `n_jobs` is the number of actors; None or -1 means one for each of the cluster's CPUs. Work begins as soon as one
+    is up, and fails if none is within `start_timeout` seconds.
+    """
+
+    def __init__(self, n_jobs: int | None = None, progress: bool = False, start_timeout: float = 120) -> None:
+        self.n_jobs, self.progress, self.start_timeout = n_jobs, progress, start_timeout
+        self._starting: dict[Any, Any] = {}  # Actors, by the call that returns when they are up.
+        self._running: list[Any] = []
+        self._stored: dict[int, tuple[Any, weakref.ref[Any]]] = {}  # Object references, by the id of their array.
+
+    def __enter__(self) -> Self:
+        if not ray.is_initialized():
+            raise RuntimeError("RayWorkers needs a running Ray: use it inside pxml_ray.runtime.ray_session()")
+        for _ in range(cluster_cpus() if self.n_jobs is None or self.n_jobs == -1 else self.n_jobs):
+            self._add_actor()
+        warm_up()  # Here and once, while the actors start; they then load the kernels from the cache.
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for actor in [*self._starting.values(), *self._running]:
+            ray.kill(actor)
+        self._starting, self._running = {}, []
+        self._stored.clear()
+
+    def map(
+        self, stage: str, job: Callable[..., Result], shared: tuple[Any, ...], items: Sequence[Any]
+    ) -> list[Result]:
+        """See `Workers.map`. Arrays in `shared` become read-only, since later stages reuse their stored copy."""
+        finished = self._run(stage, ray.put(self._pack(job, shared)), items)
+        results = dict(track(finished, stage, len(items), self.progress))
+        return [results[index] for index in range(len(items))]
+
+    def _run(self, name: str, stage: Any, items: Sequence[Any]) -> Iterator[tuple[int, Any]]:
+        """Each item's position and result, as they finish."""
+        waiting = deque(range(len(items)))
+        sent: dict[Any, tuple[Any, int]] = {}
+        deaths: Counter[int] = Counter()
+        while waiting or sent:
+            for actor in self._next_actors(Counter(actor for actor, _ in sent.values()), len(waiting)):
+                index = waiting.popleft()
+                sent[actor.run.remote(stage, items[index])] = actor, index
+            call = self._next_finished(list(sent))
+            if call in self._starting:
+                self._admit(call)
+                continue
+            actor, index = sent.pop(call)
+            try:
+                result = ray.get(call)
+            except RayTaskError as error:
+                raise error.cause from error
+            except (RayActorError, OutOfMemoryError) as error:
+                waiting.appendleft(index)
+                if actor in self._running:
+                    self._replace(actor)
+                    deaths[index] += 1
+                if deaths[index] == MAX_ATTEMPTS:
+                    raise InputError(
+                        f"{name}: {MAX_ATTEMPTS} Ray actors died on the same job; if memory ran out, lower n_jobs"
+                    ) from error
+            else:
+                yield index, copy.deepcopy(result)  # A view would pin its part of the object store.
+
+    def _next_actors(self, load: Counter[Any], n_waiting: int) -> list[Any]:
+        """The actors to send a job to now.
+
+        Each has a second job queued, so that it never waits for the driver. The last jobs are held back for
+        whichever actor is free first.
+        """
+        idle = [actor for actor in self._running if load[actor] == 0][:n_waiting]
+        n_spare = max(0, n_waiting - len(idle) - len(self._running) - len(self._starting))
+        return idle + [actor for actor in self._running if load[actor] < 2][:n_spare]
+
+    def _next_finished(self, jobs: list[Any]) -> Any:
+        done, _ = ray.wait([*self._starting, *jobs], timeout=None if jobs else self.start_timeout)
+        if not done:
+            raise InputError(
+                f"Ray could not place an actor within {self.start_timeout:g} s: "
+                "each needs one free CPU (`ray status` shows what holds them)"
+            )
+        return done[0]
+
+    def _add_actor(self) -> None:
+        actor = _Worker.remote()  # type: ignore[attr-defined]
+        self._starting[actor.start.remote()] = actor
+
+    def _admit(self, call: Any) -> None:
+        try:
+            ray.get(call)
+        except RayActorError as error:
+            cause = str(error).strip().splitlines()[-1]
+            raise InputError(f"a Ray actor could not start; is pxml-ray installed on every node? {cause}") from error
+        self._running.append(self._starting.pop(call))
+
+    def _replace(self, actor: Any) -> None:
+        ray.kill(actor)
+        self._running.remove(actor)
+        self._add_actor()
+
+    def _pack(self, job: Callable[..., Any], shared: tuple[Any, ...]) -> _Stage:
+        arrays: list[Any] = []
+        store = self._store
+
+        class Pickler(cloudpickle.CloudPickler):
+            def persistent_id(self, value: object) -> int | None:
+                if not isinstance(value, np.ndarray):
+                    return None
+                arrays.append(store(value))
+                return len(arrays) - 1
+
+        file = io.BytesIO()
+        Pickler(file).dump((job, shared))
+        return _Stage(file.getvalue(), arrays)
+
+    def _store(self, array: np.ndarray) -> Any:
+        """The array's one copy in the object store, which is released when the driver drops the array."""
+        key = id(array)
+        if key not in self._stored:
+            array.flags.writeable = False
+            self._stored[key] = ray.put(np.asarray(array)), weakref.ref(array, lambda _: self._stored.pop(key, None))
+        return self._stored[key][0]
