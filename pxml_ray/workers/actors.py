@@ -2,16 +2,11 @@
 
 import copy
 import importlib
-import io
-import pickle
-import weakref
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
-import numpy as np
 import ray
-from ray import cloudpickle
 from ray.exceptions import OutOfMemoryError, RayActorError, RayTaskError
 
 from ..errors import InputError
@@ -19,15 +14,9 @@ from ..progress import track
 from ..runtime import cluster_cpus
 from ..training import warm_up
 from . import Result
+from .sharing import Packed, SharedArrays
 
 MAX_ATTEMPTS = 3
-
-
-class _Stage(NamedTuple):
-    """A job and its shared arguments, pickled with each array replaced by its position in `arrays`."""
-
-    pickled: bytes
-    arrays: list[Any]
 
 
 @ray.remote(num_cpus=1)
@@ -37,21 +26,15 @@ class _Worker:
     def start(self) -> None:
         importlib.import_module("pxml_ray.training")
 
-    def run(self, stage: _Stage, item: Any) -> Any:
-        arrays = ray.get(stage.arrays)
-
-        class Unpickler(pickle.Unpickler):
-            def persistent_load(self, position: int) -> Any:
-                return arrays[position]
-
-        job, shared = Unpickler(io.BytesIO(stage.pickled)).load()
+    def run(self, stage: Packed, item: Any) -> Any:
+        job, shared = stage.unpack()
         return job(*shared, item)
 
 
 class RayWorkers:
     """`Workers` on the running Ray. Use it in a `with` block, which starts and stops the actors.
 
-    `n_jobs` is the number of actors; None or -1 means one for each of the cluster's CPUs. Work begins as soon as one
+    `n_jobs` is the number of actors; None means one for each of the cluster's CPUs. Work begins as soon as one
     is up, and fails if none is within `start_timeout` seconds.
     """
 
@@ -59,12 +42,12 @@ class RayWorkers:
         self.n_jobs, self.progress, self.start_timeout = n_jobs, progress, start_timeout
         self._starting: dict[Any, Any] = {}  # Actors, by the call that returns when they are up.
         self._running: list[Any] = []
-        self._stored: dict[int, tuple[Any, weakref.ref[Any]]] = {}  # Object references, by the id of their array.
+        self._arrays = SharedArrays()
 
     def __enter__(self) -> Self:
         if not ray.is_initialized():
             raise RuntimeError("RayWorkers needs a running Ray: use it inside pxml_ray.runtime.ray_session()")
-        for _ in range(cluster_cpus() if self.n_jobs is None or self.n_jobs == -1 else self.n_jobs):
+        for _ in range(cluster_cpus() if self.n_jobs is None else self.n_jobs):
             self._add_actor()
         warm_up()  # Here and once, while the actors start; they then load the kernels from the cache.
         return self
@@ -73,13 +56,13 @@ class RayWorkers:
         for actor in [*self._starting.values(), *self._running]:
             ray.kill(actor)
         self._starting, self._running = {}, []
-        self._stored.clear()
+        self._arrays.clear()
 
     def map(
         self, stage: str, job: Callable[..., Result], shared: tuple[Any, ...], items: Sequence[Any]
     ) -> list[Result]:
         """See `Workers.map`. Arrays in `shared` become read-only, since later stages reuse their stored copy."""
-        finished = self._run(stage, ray.put(self._pack(job, shared)), items)
+        finished = self._run(stage, ray.put(self._arrays.pack((job, shared))), items)
         results = dict(track(finished, stage, len(items), self.progress))
         return [results[index] for index in range(len(items))]
 
@@ -148,26 +131,3 @@ class RayWorkers:
         ray.kill(actor)
         self._running.remove(actor)
         self._add_actor()
-
-    def _pack(self, job: Callable[..., Any], shared: tuple[Any, ...]) -> _Stage:
-        arrays: list[Any] = []
-        store = self._store
-
-        class Pickler(cloudpickle.CloudPickler):
-            def persistent_id(self, value: object) -> int | None:
-                if not isinstance(value, np.ndarray):
-                    return None
-                arrays.append(store(value))
-                return len(arrays) - 1
-
-        file = io.BytesIO()
-        Pickler(file).dump((job, shared))
-        return _Stage(file.getvalue(), arrays)
-
-    def _store(self, array: np.ndarray) -> Any:
-        """The array's one copy in the object store, which is released when the driver drops the array."""
-        key = id(array)
-        if key not in self._stored:
-            array.flags.writeable = False
-            self._stored[key] = ray.put(np.asarray(array)), weakref.ref(array, lambda _: self._stored.pop(key, None))
-        return self._stored[key][0]
