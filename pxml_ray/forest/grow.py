@@ -1,0 +1,156 @@
+"""Growing one tree of FastXML (Prabhu and Varma, KDD 2014) or PfastXML (Jain, Prabhu and Varma, KDD 2016)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..intrinsics import mix, span
+from ..jit import F32, I32, I64, U8, U32, entry, inline, kernel, loop
+from ..sparse import Csr
+from .columns import Columns, columns_of, number_columns, partition_entries, partition_rows
+from .separator import Separator, fit_separator, new_separator, reset_separator
+from .sides import Ranking, new_ranking, random_sides, settle_sides
+from .trees import Trees
+
+_MOST_ATTEMPTS = 4
+
+
+class Growth(NamedTuple):
+    max_leaf_size: int
+    c_delta: float
+    c_rank: float
+    steps1: int
+    steps2: int
+    passes1: int
+    passes2: int
+
+
+class _Node(NamedTuple):
+    """A node yet to be split: its ranges of rows, feature entries and label entries."""
+
+    link: int  # where in `children` its parent points to it
+    seed: np.uint64  # a hash of its path, so that the order of growth does not matter
+    rows: tuple[int, int]
+    features: tuple[int, int]
+    labels: tuple[int, int]
+
+
+class _Workspace(NamedTuple):
+    rows: U32
+    features: Columns
+    labels: Columns
+    ranking: Ranking
+    separator: Separator
+    sides: U8
+    places: U32
+    spare: U32
+
+
+@entry
+def grow_tree(X: Csr, gains: Csr, rows: U32, seed: int, growth: Growth) -> tuple[Trees, Csr]:
+    """A tree over the given rows, and the rows in each of its leaves. `gains` holds each label's worth to its row."""
+    work = _new_workspace(X, gains, rows)
+    tree = Csr(np.zeros(len(rows) + 1, np.int64), np.empty(1024, np.uint32), np.empty(1024, np.float32), X.n_columns)
+    biases, links = np.empty(len(rows), np.float32), np.empty(2 * len(rows) + 1, np.int32)
+    leaf_starts = np.zeros(len(rows) + 2, np.int64)
+    n_inner = n_leaves = np.int64(0)
+    pending = [_Node(0, np.uint64(seed), (0, len(rows)), (0, len(work.features.ids)), (0, len(work.labels.ids)))]
+    while pending:
+        node = pending.pop()
+        n_weights = _find_split(work, node, growth)
+        if n_weights == 0:
+            links[node.link], leaf_starts[n_leaves + 1] = ~n_leaves, node.rows[1]
+            n_leaves += 1
+            continue
+        tree = _with_room(tree, tree.indptr[n_inner] + n_weights)
+        _store_separator(work, n_weights, tree, n_inner)
+        links[node.link], biases[n_inner] = n_inner, work.separator.bias[0]
+        left, right = _partition(work, node, 2 * n_inner + 1)
+        pending.append(right)
+        pending.append(left)
+        n_inner += 1
+    members = Csr(leaf_starts[: n_leaves + 1].copy(), work.rows, np.ones(len(rows), np.float32), len(X.indptr) - 1)
+    return _trimmed(tree, biases, links, n_inner), members
+
+
+@loop
+def _find_split(work: _Workspace, node: _Node, growth: Growth) -> int:
+    """Fit the node's separator and set the rows' sides by it. Return its number of weights, or 0 for a leaf."""
+    n_rows = node.rows[1] - node.rows[0]
+    if n_rows <= growth.max_leaf_size:
+        return 0
+    n_labels = number_columns(work.labels, *node.labels)
+    if n_labels * n_rows == node.labels[1] - node.labels[0]:
+        return 0  # every row has the same labels
+    n_features = number_columns(work.features, *node.features)
+    sides, margins = work.sides[:n_rows], work.separator.margins
+    for attempt in range(_MOST_ATTEMPTS):
+        # In a small node of short rows, no feature may be worth its L1 penalty until the loss weighs more.
+        c_delta = growth.c_delta * (1 << 2 * attempt)
+        random_sides(sides, mix(node.seed, 2 + attempt))
+        reset_separator(work.separator, n_rows, n_features)
+        # While the weights are zero the balance of the two terms has no effect: C_r acts in the second round.
+        for steps, passes in ((growth.steps1, growth.passes1), (growth.steps2, growth.passes2)):
+            settle_sides(work.labels, n_labels, work.ranking, margins, growth.c_delta / growth.c_rank, sides, steps)
+            n_weights = fit_separator(work.features, n_features, sides, c_delta, work.separator, passes)
+            if n_weights == 0:
+                break
+        if n_weights and 0 < _follow_separator(margins, sides) < n_rows:
+            return n_weights
+    return 0
+
+
+@inline
+def _follow_separator(margins: F32, sides: U8) -> int:
+    n_right = 0
+    for i in span(0, len(sides)):
+        sides[i] = margins[i] > 0
+        n_right += sides[i]
+    return n_right
+
+
+@loop
+def _partition(work: _Workspace, node: _Node, link: int) -> tuple[_Node, _Node]:
+    first, last = node.rows
+    row = first + partition_rows(work.rows[first:last], work.sides, work.places, work.spare)
+    feature = partition_entries(work.features, node.features[0], node.features[1], work.sides, work.places)
+    label = partition_entries(work.labels, node.labels[0], node.labels[1], work.sides, work.places)
+    left = _Node(link, mix(node.seed, 0), (first, row), (node.features[0], feature), (node.labels[0], label))
+    right = _Node(link + 1, mix(node.seed, 1), (row, last), (feature, node.features[1]), (label, node.labels[1]))
+    return left, right
+
+
+@inline
+def _store_separator(work: _Workspace, n_weights: int, tree: Csr, node: int) -> None:
+    start = tree.indptr[node]
+    for position in range(n_weights):
+        column = work.separator.working_set[position]
+        tree.indices[start + position] = work.features.ids[work.features.starts[column]]
+        tree.data[start + position] = work.separator.weights[column]
+    tree.indptr[node + 1] = start + n_weights
+
+
+@kernel
+def _new_workspace(X: Csr, gains: Csr, rows: U32) -> _Workspace:
+    n_rows = len(rows)
+    features, labels = columns_of(X, rows), columns_of(gains, rows)
+    ranking, separator = new_ranking(n_rows, len(labels.starts)), new_separator(n_rows, len(features.starts))
+    sides, places, spare = np.empty(n_rows, np.uint8), np.empty(n_rows, np.uint32), np.empty(n_rows + 1, np.uint32)
+    return _Workspace(rows.copy(), features, labels, ranking, separator, sides, places, spare)
+
+
+@kernel
+def _with_room(matrix: Csr, n_entries: int) -> Csr:
+    if n_entries <= len(matrix.data):
+        return matrix
+    indices, data = np.empty(2 * n_entries, np.uint32), np.empty(2 * n_entries, np.float32)
+    for k in range(len(matrix.data)):
+        indices[k], data[k] = matrix.indices[k], matrix.data[k]
+    return Csr(matrix.indptr, indices, data, matrix.n_columns)
+
+
+@kernel
+def _trimmed(tree: Csr, biases: F32, links: I32, n_inner: int) -> Trees:
+    indptr: I64 = tree.indptr[: n_inner + 1].copy()
+    separators = Csr(indptr, tree.indices[: indptr[-1]].copy(), tree.data[: indptr[-1]].copy(), tree.n_columns)
+    return Trees(separators, biases[:n_inner].copy(), links[1 : 2 * n_inner + 1].copy(), links[:1].copy())

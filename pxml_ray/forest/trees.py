@@ -1,0 +1,111 @@
+"""Trees as flat arrays, and the walk of rows down to their leaves."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import InputError
+from ..intrinsics import span
+from ..jit import F32, I32, U32, I32Table, ScratchF32, entry, frozen, kernel, loop
+from ..products import dot_rows
+from ..sparse import Csr, row_length, stack_rows
+
+
+class Trees(NamedTuple):
+    """Inner nodes in depth-first order. A link is an inner node's number, or ~n for leaf n."""
+
+    separators: Csr
+    biases: F32
+    children: I32  # a left and a right link for each inner node
+    roots: I32
+
+
+def join_trees(trees: Sequence[Trees]) -> Trees:
+    """One forest, in which each tree's nodes and leaves follow those of the tree before."""
+    children, roots = [], []
+    n_inner = n_leaves = 0
+    for tree in trees:
+        for links, joined in ((tree.children, children), (tree.roots, roots)):
+            joined.append(np.where(links < 0, links - n_leaves, links + n_inner))
+        n_inner += len(tree.biases)
+        n_leaves += len(tree.biases) + len(tree.roots)
+    separators, biases = stack_rows([tree.separators for tree in trees]), [tree.biases for tree in trees]
+    return frozen(Trees(separators, np.concatenate(biases), np.concatenate(children), np.concatenate(roots)))
+
+
+def check_trees(trees: Trees, n_leaves: int) -> None:
+    """Refuse links that lead nowhere, or in a circle."""
+    n_inner = trees.separators.n_rows
+    if len(trees.biases) != n_inner or len(trees.children) != 2 * n_inner or len(trees.roots) == 0:
+        raise InputError("the trees' arrays differ in length")
+    links = np.concatenate([trees.children, trees.roots])
+    backwards = (trees.children >= 0) & (trees.children <= np.arange(2 * n_inner) // 2)
+    if links.max() >= n_inner or ~links.min() >= n_leaves or backwards.any():
+        raise InputError("the trees have a broken link")
+
+
+@entry
+def find_leaves(trees: Trees, X: Csr, dense: ScratchF32) -> I32Table:
+    """The leaf that each row reaches in each tree. Rows travel together, so that a node is read once."""
+    n_rows = len(X.indptr) - 1
+    leaves = np.empty((n_rows, len(trees.roots)), np.int32)
+    by_length = _rows_by_length(X)
+    rows, spare, margins = np.empty(n_rows, np.uint32), np.empty(n_rows + 1, np.uint32), np.empty(n_rows, np.float32)
+    pending = np.empty((n_rows + 1, 3), np.int32)
+    for tree in range(len(trees.roots)):
+        for i in range(n_rows):
+            rows[i] = by_length[i]
+        _walk_tree(trees, tree, X, dense, rows, spare, margins, pending, leaves)
+    return leaves
+
+
+@kernel
+def _rows_by_length(X: Csr) -> U32:
+    """Visiting rows of equal length in a run lets the CPU predict where each ends."""
+    n_rows, longest = len(X.indptr) - 1, 63
+    slots = np.zeros(longest + 2, np.int64)
+    for row in range(n_rows):
+        slots[min(row_length(X, row), longest) + 1] += 1
+    for length in range(longest):
+        slots[length + 1] += slots[length]
+    rows = np.empty(n_rows, np.uint32)
+    for row in range(n_rows):
+        length = min(row_length(X, row), longest)
+        rows[slots[length]] = row
+        slots[length] += 1
+    return rows
+
+
+@loop
+def _walk_tree(
+    trees: Trees, tree: int, X: Csr, dense: F32, rows: U32, spare: U32, margins: F32, pending: I32Table, leaves: I32Table
+) -> None:
+    pending[0, 0], pending[0, 1], pending[0, 2] = trees.roots[tree], 0, len(rows)
+    n_pending = min(len(rows), 1)
+    while n_pending:
+        n_pending -= 1
+        link, start, stop = pending[n_pending, 0], pending[n_pending, 1], pending[n_pending, 2]
+        while link >= 0:
+            here = rows[start:stop]
+            dot_rows(X, here, trees.separators, np.int64(link), dense, margins)
+            middle = np.int32(start + _split_rows(here, margins, -trees.biases[link], spare))
+            left, right = trees.children[2 * link], trees.children[2 * link + 1]
+            pending[n_pending, 0], pending[n_pending, 1], pending[n_pending, 2] = right, middle, stop
+            n_pending += start < middle < stop
+            link, stop = (left, middle) if middle > start else (right, stop)
+        for i in span(start, stop):
+            leaves[rows[i], tree] = ~link
+
+
+@loop
+def _split_rows(rows: U32, margins: F32, threshold: np.float32, spare: U32) -> int:
+    n_left = n_right = np.uint64(0)
+    for i in span(0, len(rows)):
+        right = np.uint64(margins[i] > threshold)
+        rows[n_left] = spare[n_right] = rows[i]
+        n_right += right
+        n_left += np.uint64(1) - right
+    for i in span(0, n_right):
+        rows[n_left + i] = spare[i]
+    return np.int64(n_left)  # type: ignore[return-value]
