@@ -83,8 +83,8 @@ class PfastreXML(BaseEstimator):  # type: ignore[misc]
     def evaluate(
         self, X: Any, Y: Any = None, ks: Iterable[int] = (1, 3, 5), tail_weight: float | None = None
     ) -> dict[str, float]:
-        """Every metric on rows and labels given as to `fit`, with labels aligned by name."""
-        return self._fitted.evaluate(_as_dataset(X, Y), ks, tail_weight, count_threads(self.n_jobs))
+        """Every metric on rows and labels given as to `fit`. A matrix Y of unnamed labels has this model's ids."""
+        return self._fitted.evaluate(_as_dataset(X, Y, self.label_names), ks, tail_weight, count_threads(self.n_jobs))
 
     def score(self, X: Any, Y: Any = None) -> float:
         """PSnDCG@5 under the evaluation A and B."""
@@ -119,14 +119,17 @@ class PfastreXML(BaseEstimator):  # type: ignore[misc]
             raise NotFittedError("this PfastreXML is not fitted yet: call fit, or PfastreXML.load") from None
 
 
-def _as_dataset(X: Any, Y: Any) -> Dataset:
+def _as_dataset(X: Any, Y: Any, known: Names | None = None) -> Dataset:
     if isinstance(X, Dataset) != (Y is None):
         raise InputError("give either a Dataset, or rows X and their labels Y")
     if isinstance(X, Dataset):
         return X
     if _holds_names(Y):
         return Dataset.from_texts(X, Y)
-    return Dataset(X, Y, getattr(Y, "label_names", None))
+    names = getattr(Y, "label_names", None)
+    if names is None and known is not None:
+        names = known.extended([f"unseen label {i}" for i in range(len(known), np.shape(Y)[-1])])
+    return Dataset(X, Y, names)
 
 
 def _holds_names(Y: Any) -> bool:

@@ -108,7 +108,7 @@ def _propensity_metrics(gains: F64, best: F64, n_true: I64) -> dict[str, float]:
 
 
 def _discounts(k: int) -> F64:
-    return 1 / np.log2(np.arange(2.0, k + 2))
+    return np.asarray(1 / np.log2(np.arange(2, k + 2)))
 
 
 def _ideal_dcg(n_true: I64, k: int) -> F64:

@@ -102,6 +102,12 @@ class Model:
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the model to a new or empty folder, or in place of another model."""
+        storage.write_folder(folder, *self._to_saved())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._from_saved, self._to_saved()
+
+    def _to_saved(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
         fields = {
             "params": asdict(self.params),
             "evaluation": {"a": self.evaluation_a, "b": self.evaluation_b},
@@ -114,7 +120,7 @@ class Model:
         arrays |= {"labels.names": self.label_names.text, "labels.counts": self.label_counts}
         if self.vocabulary is not None:
             arrays |= {"vocabulary.terms": self.vocabulary.terms.text, "vocabulary.idf": self.vocabulary.idf}
-        storage.write_folder(folder, fields, arrays)
+        return fields, arrays
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> Self:

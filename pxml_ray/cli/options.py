@@ -1,6 +1,5 @@
 """Arguments and options that several commands share."""
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,7 +20,7 @@ Workdir = Annotated[Path | None, Option(help="The folder whose mlflow.db holds M
 def load_model(source: str, tracking_uri: str | None, workdir: Path | None) -> "Model":
     from ..model import Model
 
-    if not re.match(r"(models|runs):/", source):
+    if not source.startswith("models:"):
         return Model.load(source)
     from ..tracking import model_folder
 

@@ -35,7 +35,7 @@ def train(
     from ..workers.backends import open_workers
 
     started = perf_counter()
-    given = (_read_config(config) if config else {}) | dict(map(_parse_setting, settings or []))
+    given: dict[str, Any] = (_read_config(config) if config else {}) | dict(map(_parse_setting, settings or []))
     given = {name: _as_number(value) for name, value in given.items()} | ({"method": method} if method else {})
     pair = checked_evaluation_pair(given.pop("evaluation_a", DEFAULT_A), given.pop("evaluation_b", DEFAULT_B))
     params = Params.resolve(**given)

@@ -1,6 +1,7 @@
 """Rows and their labels, and the alignment of two label spaces by name."""
 
 import logging
+import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 from numbers import Integral
@@ -53,11 +54,7 @@ class Dataset:
     @classmethod
     def from_texts(cls, texts: Any, label_lists: Iterable[Iterable[str | int]], like: Like | None = None) -> "Dataset":
         """A Dataset from each row's text (or features) and the names of its labels."""
-        distinct, rows, entries = number_names(map(label_names_of, label_lists := list(label_lists)))
-        names = Names.of(sorted(distinct))
-        ones = np.ones(len(rows), np.float32)
-        Y = csr_matrix((ones, (rows, names.find(distinct)[entries])), shape=(len(label_lists), len(names)))
-        dataset = cls(texts, Y, names)
+        dataset = cls(texts, *label_matrix([label_names_of(labels) for labels in label_lists]))
         return dataset if like is None else dataset.aligned(like)
 
     @property
@@ -117,6 +114,14 @@ class Dataset:
         return X
 
 
+def label_matrix(label_lists: Sequence[Sequence[str]]) -> tuple[Any, Names]:
+    """The matrix of each row's labels, and their names in sorted order."""
+    distinct, rows, entries = number_names(label_lists)
+    names = Names.of(sorted(distinct))
+    ones = np.ones(len(rows), np.float32)
+    return csr_matrix((ones, (rows, names.find(distinct)[entries])), shape=(len(label_lists), len(names))), names
+
+
 def label_names_of(labels: Iterable[Any]) -> list[str]:
     """One row's labels as names: without spaces around them, and with accents written one way."""
     if isinstance(labels, (str, bytes, dict)) or not isinstance(labels, Iterable):
@@ -126,7 +131,7 @@ def label_names_of(labels: Iterable[Any]) -> list[str]:
 
 def _label_name(label: object) -> str:
     if isinstance(label, str) and "\0" not in label:
-        return unicodedata.normalize("NFC", label.strip())
+        return sys.intern(unicodedata.normalize("NFC", label.strip()))  # One copy of a name, however many rows.
     if isinstance(label, Integral) and not isinstance(label, bool):
         return str(label)
     raise InputError(f"a label must be a name or a whole number, not {label!r:.60}")

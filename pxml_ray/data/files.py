@@ -45,7 +45,7 @@ def _read_bytes(path: str) -> bytes:
         if isinstance(error, OSError) and (error.errno or isinstance(error, FileNotFoundError)):
             raise
         raise InputError(f"{path}: cannot be read, or is damaged: {error}") from None
-    return content.removeprefix(codecs.BOM_UTF8)
+    return content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _parse(content: bytes, labels: bool) -> Dataset:

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from ..errors import InputError
-from .dataset import Dataset, label_names_of
+from .dataset import Dataset, label_matrix, label_names_of
 
 
 def read_jsonl(content: bytes, labels: bool) -> Dataset:
@@ -18,12 +18,12 @@ def read_jsonl(content: bytes, labels: bool) -> Dataset:
             label_lists.append(label_names_of(_field(row, "labels", list, "a list")) if labels else [])
         except InputError as error:
             raise InputError(f"line {number}: {error}") from None
-    return Dataset.from_texts(texts, label_lists)
+    return Dataset(texts, *label_matrix(label_lists))
 
 
 def _parse_object(line: bytes) -> dict[str, Any]:
     try:
-        row = json.loads(line.decode("utf-8-sig"))
+        row = json.loads(line.decode())
     except UnicodeDecodeError:
         raise InputError("not UTF-8 text; save the file as UTF-8") from None
     except json.JSONDecodeError as error:

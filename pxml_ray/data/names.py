@@ -4,7 +4,7 @@ import operator
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain, compress, count
 from typing import Any, Self, overload
 
 import numpy as np
@@ -40,7 +40,7 @@ class Names(Sequence[str]):
 
     def extended(self, names: Sequence[str]) -> "Names":
         """These names, then those of `names` that are new."""
-        new = [names[i] for i in np.flatnonzero(self.find(names) < 0)]
+        new = list(compress(names, self.find(names) < 0))
         return Names(self.n_numbered, np.concatenate((self.text, _pack(new)))) if new else self
 
     def take(self, positions: Iterable[int]) -> list[str]:

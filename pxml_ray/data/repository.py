@@ -12,8 +12,8 @@ from .dataset import Dataset
 
 MAX_COLUMNS = 100_000_000
 
-_HEADER = re.compile(rb"\s*(\d{1,30})[ \t]+(\d{1,30})[ \t]+(\d{1,30})[ \t\r]*\n")
-_NEWLINE, _SPACE, _TAB, _RETURN, _COMMA, _COLON, _POINT, _PLUS, _MINUS, _ZERO, _NINE, _E = b"\n \t\r,:.+-09e"
+_HEADER = re.compile(rb"\s*(\d{1,30})[ \t]+(\d{1,30})[ \t]+(\d{1,30})[ \t]*\n")
+_NEWLINE, _SPACE, _TAB, _COMMA, _COLON, _POINT, _PLUS, _MINUS, _ZERO, _NINE, _E = b"\n \t,:.+-09e"
 _POWERS_OF_TEN = 10.0 ** np.arange(-200, 201)
 _LARGEST = float(np.finfo(np.float32).max)
 
@@ -33,9 +33,9 @@ def read_repository(content: bytes, labels: bool) -> Dataset:
     start, n_rows, n_features, n_labels = _parse_header(content)
     # Sized by the content, never by the header's claims.
     text = np.frombuffer(content, np.uint8)[start:]
-    sizes = (content.count(mark, start) for mark in (b"\n", b":", b","))
+    n_lines, n_colons, n_commas = (int(np.count_nonzero(text == mark)) for mark in (_NEWLINE, _COLON, _COMMA))
     fault, at, blank, x_ends, x_ids, values, y_ends, y_ids = _parse_rows(
-        text, *sizes, n_features, n_labels if labels else MAX_COLUMNS
+        text, n_lines, n_colons, n_commas, n_features, n_labels if labels else MAX_COLUMNS
     )
     if fault:
         cause = _CAUSES[fault].format(token=_token(content, start + at), n_features=n_features, n_labels=n_labels)
@@ -89,7 +89,7 @@ def _token(content: bytes, position: int) -> str:
 
 @kernel
 def _is_space(byte: int) -> bool:
-    return byte in (_SPACE, _TAB, _RETURN)
+    return byte in (_SPACE, _TAB)
 
 
 @kernel
@@ -177,7 +177,7 @@ def _parse_rows(text: U8, n_lines: int, n_colons: int, n_commas: int, n_features
     blank = np.empty(n_lines, np.bool_)
     x_ends, x_ids, values = np.empty(n_lines, np.int64), np.empty(n_colons, np.int32), np.empty(n_colons, np.float32)
     y_ends, y_ids = np.empty(n_lines, np.int64), np.empty(n_lines + n_commas, np.int32)
-    fault = at = x_count = y_count = np.int64(0)
+    fault = at = x_count = y_count = 0
     for line in range(n_lines):
         at = _skip_spaces(text, at)
         blank[line] = text[at] == _NEWLINE

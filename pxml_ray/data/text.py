@@ -36,8 +36,9 @@ def tokenize(text: str) -> list[str]:
     """Case-folded words; in scripts without spaces, each character and each pair of neighbours."""
     if text.isascii():
         return _ASCII_WORD.findall(text.lower())
-    folded = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).casefold().replace("_", " ")
-    parts = _UNSPACED.split(folded)
+    folded = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).casefold()
+    # Turkish İ folds to an i with a second dot.
+    parts = _UNSPACED.split(folded.replace("i\u0307", "i").replace("_", " "))
     tokens = _any_word().findall(" ".join(parts[::2]))
     for run in parts[1::2]:
         tokens += [*run, *map(str.__add__, run, run[1:])]

@@ -1,0 +1,104 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pxml_ray import Model, read_dataset
+from pxml_ray.cli import COMMANDS, main
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+PROGRAM = "from pxml_ray.cli import main; main()"
+
+
+@pytest.fixture
+def pxml(tmp_path, monkeypatch, capsys):
+    """Runs a command in a folder that holds the samples and a model of train.jsonl."""
+
+    def run(command):
+        with pytest.raises(SystemExit) as stopped:
+            main(command.split())
+        return stopped.value.code, *capsys.readouterr()
+
+    shutil.copytree(SAMPLES, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    Path("params.yaml").write_text("n_trees: 9\nmax_leaf_size: 2\nc_rank: 1e-1\npropensity_a: 1.1\nevaluation_b: 2\n")
+    assert run("train train.jsonl --out model --backend threads --config params.yaml --set n_trees=3")[:2] == (0, "")
+    return run
+
+
+def test_train_takes_the_config_and_then_the_options(pxml):
+    model = Model.load("model")
+    assert (model.params.n_trees, model.params.c_rank, model.params.propensity_a) == (3, 0.1, 1.1)
+    assert (model.evaluation_a, model.evaluation_b) == (0.55, 2)
+
+
+def test_predict_needs_no_labels(pxml):
+    Path("new.jsonl").write_text('{"text": "coffee beans"}\n{"text": ""}\n')
+    code, out, _ = pxml("predict model new.jsonl --top-k 2")
+    assert code == 0
+    assert list(map(json.loads, out.splitlines())) == Model.load("model").answers(["coffee beans", ""], 2)
+    assert pxml("predict model new.jsonl --top-k 2 --out answers.jsonl")[:2] == (0, "")
+    assert Path("answers.jsonl").read_text(encoding="utf-8") == out
+
+
+def test_numeric_rows(pxml):
+    assert pxml("train train.txt --out model --backend threads --method fastxml")[0] == 0
+    answers = list(map(json.loads, pxml("predict model train.txt")[1].splitlines()))
+    assert answers == Model.load("model").answers(read_dataset("train.txt").X)
+
+
+def test_evaluate(pxml):
+    scores = Model.load("model").evaluate(read_dataset("test.jsonl"))
+    code, out, err = pxml("evaluate model test.jsonl --json")
+    assert (code, json.loads(out)) == (0, scores)
+    assert err.count("1 of 8 true labels are unseen in training") == 1
+    table = pxml("evaluate model test.jsonl -k 5")[1]
+    assert "A = 0.55, B = 2" in table
+    assert ["PSnDCG", f"{100 * scores['PSnDCG@5']:.2f}"] in [line.split() for line in table.splitlines()]
+    flat = json.loads(pxml("evaluate model test.jsonl --json --evaluation-a 0")[1])
+    assert flat["PSP@1"] == pytest.approx(scores["P@1"])
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("train bad.jsonl --out new", "bad.jsonl: line 2: not one whole JSON object"),
+        ("train missing.txt --out new", "missing.txt: No such file"),
+        ("train train.jsonl --out .", "is not a model"),
+        ("train train.jsonl --out new --set n_tres=3", "unknown parameter 'n_tres'"),
+        ("train train.jsonl --out new --set n_trees=many", "n_trees must be a whole number"),
+        ("train train.jsonl --out new --config bad.jsonl", "bad.jsonl: line 2"),
+        ("train train.jsonl --out new --backend dask", "backend must be"),
+        ("predict model bad.jsonl --out test.jsonl", "bad.jsonl: line 2"),
+        ("predict model test.jsonl --out test.jsonl", "would overwrite the input"),
+        ("predict model test.jsonl --out no/answers.jsonl", "there is no folder no"),
+        ("predict model train.txt", "train.txt: these rows are numeric features"),
+        ("predict nowhere test.jsonl", "cannot load the model nowhere: there is no such folder"),
+        ("evaluate model bad.jsonl", "bad.jsonl: line 2"),
+    ],
+)
+def test_a_fault_is_one_line_and_changes_no_file(pxml, command, message):
+    Path("bad.jsonl").write_text('{"text": "tea", "labels": ["tea"]}\n{"text": ')
+    before = {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+    code, out, err = pxml(command)
+    assert (code, out, err.count("\n")) == (1, "", 1)
+    assert message in err
+    assert {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")} == before
+
+
+def test_a_closed_pipe_is_quiet(pxml):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-c", PROGRAM, "predict", "model", "test.jsonl"]
+    with os.fdopen(writer) as closed:
+        assert subprocess.run(command, stdout=closed, stderr=subprocess.PIPE, text=True).stderr == ""
+
+
+def test_help_lists_every_command_and_imports_nothing_heavy():
+    done = subprocess.run([sys.executable, "-X", "importtime", "-c", PROGRAM, "--help"], capture_output=True, text=True)
+    assert all(f"\n  {name} " in done.stdout for name in COMMANDS)
+    assert "numpy" not in done.stderr

@@ -1,0 +1,13 @@
+import pytest
+
+from pxml_ray.propensity import inverse_propensity_from_counts
+
+
+def test_known_values():
+    weights = inverse_propensity_from_counts([0, 1, 10, 100, 1000], 15_539, 0.55, 1.5)
+    assert weights == pytest.approx([12.46, 9.65, 4.74, 2.13, 1.32], abs=0.005)
+
+
+@pytest.mark.parametrize("n_rows", [0, 1, 2])
+def test_tiny_sets_get_flat_weights(n_rows):
+    assert inverse_propensity_from_counts([0, n_rows], n_rows).tolist() == [1, 1]
