@@ -6,6 +6,7 @@ import os
 import re
 import zipfile
 import zlib
+from pathlib import Path
 
 from ..errors import InputError
 from .dataset import Dataset, Like
@@ -35,7 +36,8 @@ def _read_bytes(path: str) -> bytes:
     import fsspec
 
     try:
-        opened = fsspec.open(path, compression="infer", expand=False)
+        # fsspec seeks in local files, which a pipe such as /dev/stdin cannot do.
+        opened = Path(path).open("rb") if Path(path).is_fifo() else fsspec.open(path, compression="infer", expand=False)  # noqa: SIM115
     except (ImportError, ValueError) as error:
         raise InputError(f"{path}: {error}") from None
     try:

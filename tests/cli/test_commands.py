@@ -9,6 +9,7 @@ import pytest
 
 from pxml_ray import Model, read_dataset
 from pxml_ray.cli import COMMANDS, main
+from pxml_ray.tracking import Run, open_store, register_champion, store_uri
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 PROGRAM = "from pxml_ray.cli import main; main()"
@@ -102,3 +103,17 @@ def test_help_lists_every_command_and_imports_nothing_heavy():
     done = subprocess.run([sys.executable, "-X", "importtime", "-c", PROGRAM, "--help"], capture_output=True, text=True)
     assert all(f"\n  {name} " in done.stdout for name in COMMANDS)
     assert "numpy" not in done.stderr
+
+
+def test_a_registered_model_answers_like_its_folder(pxml):
+    client = open_store(store_uri(workdir="work"), create=True)
+    register_champion(Run.start(client, "tags", "run", {}), Model.load("model"), "tags")
+    for command in "predict {} test.jsonl --workdir work", "evaluate {} test.jsonl --workdir work":
+        assert pxml(command.format("models:/tags@champion"))[:2] == (0, pxml(command.format("model"))[1])
+
+
+@pytest.mark.usefixtures("shared_ray")
+def test_training_on_ray_saves_the_same_model(pxml):
+    code, _, err = pxml("train train.jsonl --out on-ray --config params.yaml --set n_trees=3")
+    assert (code, "Saved to on-ray" in err) == (0, True)
+    assert Path("on-ray/manifest.json").read_text() == Path("model/manifest.json").read_text()

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from pxml_ray import InputError, read_dataset
@@ -26,6 +28,14 @@ def test_reads_texts_and_names(tmp_path):
 def test_labels_can_be_left_out(tmp_path):
     data = read(tmp_path, GOOD + b'{"text": "map"}', labels=False)
     assert (data.X, data.Y.shape) == (["tea", "map"], (2, 0))
+
+
+def test_reads_a_pipe():
+    reader, writer = os.pipe()
+    with os.fdopen(reader):
+        with os.fdopen(writer, "wb") as file:
+            file.write(GOOD)
+        assert read_dataset(f"/dev/fd/{reader}").X == ["tea"]
 
 
 @pytest.mark.parametrize(
