@@ -1,6 +1,8 @@
 """Settings of other libraries, changed for a block of code and then put back."""
 
 import os
+import signal
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -25,3 +27,14 @@ def attribute(owner: object, name: str, value: object) -> Iterator[None]:
         yield
     finally:
         setattr(owner, name, before)
+
+
+@contextmanager
+def handler_restored(number: signal.Signals) -> Iterator[None]:
+    """Put back the signal's handler, for libraries that install their own and leave it."""
+    before = signal.getsignal(number)
+    try:
+        yield
+    finally:
+        if before is not None and threading.current_thread() is threading.main_thread():
+            signal.signal(number, before)

@@ -3,14 +3,13 @@
 import logging
 import os
 import signal
-import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import ray
-from ray._private import ray_constants
+from ray._private import ray_constants, worker
 from ray._private.node import Node
 from ray._private.utils import get_num_cpus
 from ray._raylet import Config
@@ -38,13 +37,15 @@ def ray_session(address: str | None = None, num_cpus: int | None = None) -> Iter
         yield False
         return
     address = address or os.environ.get("RAY_ADDRESS") or "local"
-    with ExitStack() as stack:
+    with (
         # Under `uv run`, Ray would upload the current folder and build a second environment in the copy.
-        stack.enter_context(overrides.attribute(ray_constants, "RAY_ENABLE_UV_RUN_RUNTIME_ENV", False))
-        if threading.current_thread() is threading.main_thread():
-            # Ray turns SIGTERM into SystemExit, which unwinds this block, but never puts the old handler back.
-            stack.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))
-        stack.enter_context(_private_ray(num_cpus) if address == "local" else _joined_cluster(address))
+        overrides.attribute(ray_constants, "RAY_ENABLE_UV_RUN_RUNTIME_ENV", False),
+        # Ray prints its notices, such as that of a retry, to stdout, where they would spoil results.
+        overrides.attribute(worker, "_worker_logs_enabled", False),
+        # Ray turns SIGTERM into SystemExit, which unwinds this block.
+        overrides.handler_restored(signal.SIGTERM),
+        _private_ray(num_cpus) if address == "local" else _joined_cluster(address),
+    ):
         yield address == "local"
 
 

@@ -12,4 +12,13 @@ from .registry import CHAMPION, model_folder, register_champion
 from .runs import Run
 from .store import DEFAULT_WORKDIR, open_store, sqlite_file, store_uri
 
-__all__ = ["CHAMPION", "DEFAULT_WORKDIR", "Run", "model_folder", "open_store", "register_champion", "sqlite_file", "store_uri"]
+__all__ = [
+    "CHAMPION",
+    "DEFAULT_WORKDIR",
+    "Run",
+    "model_folder",
+    "open_store",
+    "register_champion",
+    "sqlite_file",
+    "store_uri",
+]

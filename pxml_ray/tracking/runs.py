@@ -60,7 +60,9 @@ class Run:
         self.client.log_batch(self.id, metrics, [entities.Param(name, str(value)) for name, value in params.items()])
 
     def child(self, name: str, tags: Mapping[str, str] | None = None) -> Self:
-        run = self.client.create_run(self.experiment_id, tags={MLFLOW_PARENT_RUN_ID: self.id, **(tags or {})}, run_name=name)
+        run = self.client.create_run(
+            self.experiment_id, tags={MLFLOW_PARENT_RUN_ID: self.id, **(tags or {})}, run_name=name
+        )
         return type(self)(self.client, self.experiment_id, run.info.run_id)
 
     def children_tags(self) -> Iterator[dict[str, str]]:

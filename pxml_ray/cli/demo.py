@@ -1,0 +1,17 @@
+"""`pxml demo`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+
+def demo(
+    trials: Annotated[int, Option(min=1, help="The length of the sweep.")] = 10,
+    phrase: Annotated[str, Option(help="What to ask the served model.")] = "cloudy lens in both eyes from birth",
+    workdir: Annotated[Path, Option(help="The folder for mlflow.db and the model.")] = Path("pxml-work"),
+) -> None:
+    """Tune a tagger of clinical phrases, register it, serve it, and compare it with FastXML."""
+    from ..demo.tour import run_demo
+
+    run_demo(trials, phrase, workdir)

@@ -1,0 +1,94 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import numpy as np
+import psutil
+import pytest
+
+from pxml_ray.data import Dataset
+
+# The tests reach no cluster or server of the user's, and some import MLflow themselves.
+for name in ("RAY_ADDRESS", "MLFLOW_TRACKING_URI"):
+    os.environ.pop(name, None)
+os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
+
+
+def pytest_collection_modifyitems(items):
+    """Tests with Ray go last: once it runs, every plain `fit` would start actors."""
+    items.sort(key=lambda item: "shared_ray" in item.fixturenames)
+
+
+@pytest.fixture(scope="session")
+def shared_ray():
+    from pxml_ray.runtime import ray_session
+
+    with ray_session(num_cpus=2):
+        yield
+
+
+@pytest.fixture(scope="session")
+def tagged_texts():
+    """Training and test rows with long-tailed labels, each hinted at by words of its own among noise."""
+    random = np.random.default_rng(0)
+    popularity = 1 / np.arange(1, 61)
+    labels = [random.choice(60, 2, replace=False, p=popularity / popularity.sum()) for _ in range(800)]
+    words = [[f"w{label}x{random.integers(3)}" for label in row] + [f"n{random.integers(30)}"] for row in labels]
+    texts, names = [" ".join(row) for row in words], [[f"tag {label}" for label in row] for row in labels]
+    train = Dataset.from_texts(texts[:600], names[:600])
+    return train, Dataset.from_texts(texts[600:], names[600:], like=train)
+
+
+@pytest.fixture(scope="session")
+def tagged_files(tagged_texts, tmp_path_factory):
+    """The folder that holds `tagged_texts` as train.jsonl and test.jsonl."""
+    folder = tmp_path_factory.mktemp("tagged")
+    for name, data in zip(("train", "test"), tagged_texts, strict=True):
+        labels = [data.label_names.take(row.indices.tolist()) for row in data.Y]
+        lines = [json.dumps({"text": text, "labels": names}) for text, names in zip(data.X, labels, strict=True)]
+        (folder / f"{name}.jsonl").write_text("\n".join(lines))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def text_model(tagged_texts):
+    from pxml_ray.model import Model
+    from pxml_ray.params import Params
+    from pxml_ray.workers.threads import ThreadWorkers
+
+    return Model.fit(tagged_texts[0], Params.resolve(n_trees=4), ThreadWorkers(1))
+
+
+@pytest.fixture
+def background_pxml():
+    """Starts `pxml` as a shell would, in a process group of its own."""
+
+    @contextmanager
+    def start(*args, **options):
+        # A runner in the background would pass on its own disregard of Ctrl-C.
+        program = "import signal as s, pxml_ray.cli as c; s.signal(s.SIGINT, s.default_int_handler); c.main()"
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        with psutil.Popen(
+            [sys.executable, "-c", program, *args], start_new_session=True, **pipes, **options
+        ) as process:
+            try:
+                yield process
+            finally:
+                if process.poll() is None:
+                    os.killpg(process.pid, signal.SIGKILL)
+
+    return start
+
+
+@pytest.fixture
+def survivors():
+    """Those of the given processes that still run a few seconds from now."""
+
+    def wait(processes):
+        _, alive = psutil.wait_procs(processes, timeout=5)
+        return [process for process in alive if process.is_running() and process.status() != psutil.STATUS_ZOMBIE]
+
+    return wait

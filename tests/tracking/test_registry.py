@@ -1,0 +1,92 @@
+import os
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import mlflow
+import pandas as pd
+import pytest
+
+from pxml_ray import Model, tracking
+from pxml_ray.errors import InputError
+
+
+@pytest.fixture(scope="module")
+def workdir(text_model, tmp_path_factory):
+    """A work folder with two versions of the model `tags`."""
+    folder = tmp_path_factory.mktemp("my café") / "pxml-work"
+    client = tracking.open_store(tracking.store_uri(workdir=folder), create=True)
+    for _ in range(2):
+        with tracking.Run.start(client, "tags", "fit", {}).active() as run:
+            tracking.register_champion(run, text_model, "tags")
+    return folder
+
+
+def test_the_champion_is_the_last_registered(workdir, text_model, monkeypatch):
+    monkeypatch.chdir(workdir.parent)
+    folder, version = tracking.model_folder("models:/tags@champion")
+    assert version == "2"
+    assert Model.load(folder).answers(["w3x0"]) == text_model.answers(["w3x0"])
+    assert tracking.model_folder("models:/tags/1")[1] == "1"
+    assert list(workdir.parent.iterdir()) == [workdir]
+
+
+def test_mlflow_loads_the_model_with_no_pickle(workdir, text_model, monkeypatch):
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", tracking.store_uri(workdir=workdir))
+    loaded, texts = mlflow.pyfunc.load_model("models:/tags@champion"), ["w3x0", "w1x1 n4"]
+    assert loaded.predict(texts) == loaded.predict(pd.DataFrame({"text": texts})) == text_model.answers(texts)
+    files = [file for file in (workdir / "artifacts").rglob("*") if file.is_file()]
+    assert {file.suffix for file in files} == {"", ".json", ".npy", ".txt", ".yaml"}
+
+
+def test_options_come_before_the_environment(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert tracking.store_uri() == f"sqlite:///{tmp_path}/pxml-work/mlflow.db"
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", "sqlite:///set.db")
+    assert tracking.store_uri() == f"sqlite:///{tmp_path}/set.db"
+    assert tracking.store_uri(workdir="w") == f"sqlite:///{tmp_path}/w/mlflow.db"
+    assert tracking.store_uri("sqlite:///given.db", "w") == f"sqlite:///{tmp_path}/given.db"
+
+
+@pytest.mark.parametrize(
+    ("uri", "cause"),
+    [
+        ("models:/other@champion", "other"),
+        ("models:/tags@challenger", "challenger not found"),
+        ("models:/tags/9", "version=9"),
+        ("models:/tags", "should look like"),
+    ],
+)
+def test_a_missing_model_is_one_line(workdir, uri, cause):
+    with pytest.raises(InputError, match=rf"\A.*{cause}.*\Z"):
+        tracking.model_folder(uri, workdir=workdir)
+
+
+@pytest.mark.parametrize(
+    "where", [{}, {"workdir": "w"}, {"tracking_uri": "sqlite:///a/b.db"}, {"tracking_uri": "runs"}]
+)
+def test_a_missing_store_is_not_created(tmp_path, monkeypatch, where):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match=r"no MLflow store at|should look like"):
+        tracking.model_folder("models:/tags@champion", **where)
+    assert not list(Path().iterdir())
+
+
+def test_a_server_that_is_down_is_named_without_its_password(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(InputError, match=r"cannot open http://me:\*\*\*@127") as error:
+            tracking.open_store(f"http://me:secret@127.0.0.1:{deaf.getsockname()[1]}")
+    assert "secret" not in str(error.value)
+
+
+def test_telemetry_is_off_and_the_environment_unchanged():
+    program = (
+        "import os, pxml_ray.tracking, mlflow.telemetry;"
+        "print(mlflow.telemetry.get_telemetry_client(), os.environ.get('MLFLOW_DISABLE_TELEMETRY'))"
+    )
+    # MLflow would switch it off by itself on seeing pytest's or CI's variables.
+    environment = {name: value for name, value in os.environ.items() if name in ("PATH", "HOME", "LD_LIBRARY_PATH")}
+    assert subprocess.check_output([sys.executable, "-c", program], env=environment, text=True) == "None None\n"

@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+from pxml_ray.tuning import SweepConfig
+from pxml_ray.tuning.split import Split
+
+from pxml_ray import metrics
+from pxml_ray.errors import InputError
+from pxml_ray.params import Params
+from pxml_ray.sparse import as_csr
+
+
+@pytest.fixture
+def split(tagged_texts, text_model):
+    twice = tagged_texts[0].take(np.tile(np.arange(600), 2))
+    return Split.of(text_model.features(twice.X), as_csr(twice.Y), SweepConfig(evaluation_a=0.6, evaluation_b=2.6))
+
+
+def test_copies_of_a_row_stay_on_one_side(split):
+    fit, validation = ({row.tobytes() for row in X.to_scipy().toarray()} for X in (split.X_fit, split.X_validation))
+    assert not fit & validation
+    assert split.X_fit.n_rows + split.X_validation.n_rows == 1200
+    assert 220 <= split.X_validation.n_rows <= 240
+
+
+def test_the_yardstick_is_the_evaluation_pair_on_the_fitted_rows(split):
+    np.testing.assert_array_equal(split.weights, metrics.inverse_propensity(split.Y_fit, 0.6, 2.6))
+
+
+def test_the_training_pair_does_not_move_the_yardstick(split):
+    # FastXML ignores the pair, so its predictions are the same and its scores must be.
+    flat, steep = (split.score(Params.resolve(method="fastxml", n_trees=2, propensity_a=a)) for a in (0.01, 1.2))
+    assert flat == steep
+
+
+def test_too_few_rows_are_refused():
+    with pytest.raises(InputError, match="too few distinct labelled rows among 2"):
+        Split.of(as_csr(np.eye(2)), as_csr(np.eye(2)), SweepConfig())

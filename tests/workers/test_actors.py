@@ -1,0 +1,90 @@
+import os
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+from ray.util.placement_group import placement_group, remove_placement_group
+
+from pxml_ray.errors import InputError
+from pxml_ray.model import Model
+from pxml_ray.sparse import as_csr
+from pxml_ray.workers.actors import RayWorkers
+
+pytestmark = pytest.mark.usefixtures("shared_ray")
+
+# Jobs are defined inside the tests, and so sent by value: actors cannot import this file.
+
+
+@pytest.mark.parametrize("n_jobs", [1, 2])
+def test_actors_and_threads_give_the_same_model(tagged_texts, text_model, n_jobs):
+    with RayWorkers(n_jobs) as workers:
+        model = Model.fit(tagged_texts[0], text_model.params, workers)
+    np.testing.assert_equal(model.ranker.arrays(), text_model.ranker.arrays())
+
+
+@pytest.mark.skipif(not Path("/proc/self/maps").exists(), reason="reads Linux's table of mapped memory")
+def test_an_actors_arrays_are_views_of_the_object_store():
+    def mapped_files(X, _):
+        regions = [(r.path, *(int(end, 16) for end in r.addr.split("-"))) for r in psutil.Process().memory_maps(False)]
+        arrays = X.indptr, X.indices, X.data
+        return [(path, a.flags.writeable) for a in arrays for path, low, high in regions if low <= a.ctypes.data < high]
+
+    with RayWorkers(1) as workers:
+        (files,) = workers.map("", mapped_files, (as_csr(np.ones((300, 300))),), [0])
+    assert [("plasma" in path, writeable) for path, writeable in files] == [(True, False)] * 3
+
+
+def test_a_slow_job_holds_up_no_other_and_results_keep_their_order(tmp_path):
+    def job(folder, item):
+        while item == 0 and not (folder / "11").exists():
+            time.sleep(0.01)
+        (folder / str(item)).touch()
+        return item, os.getpid()
+
+    with RayWorkers(2) as workers:
+        items, pids = zip(*workers.map("", job, (tmp_path,), range(12)), strict=True)
+        assert workers.map("", job, (tmp_path,), []) == []
+    assert items == tuple(range(12))
+    assert pids.count(pids[0]) <= 2
+
+
+def test_jobs_outlive_their_actor(tmp_path):
+    def die_once(marker, values, item):
+        if item == 2 and not marker.exists():
+            marker.touch()
+            os._exit(1)
+        return values[item]
+
+    with RayWorkers(1) as workers:
+        assert workers.map("", die_once, (tmp_path / "died", np.arange(6) * 10), range(6)) == [0, 10, 20, 30, 40, 50]
+    assert (tmp_path / "died").exists()
+
+
+def test_a_job_that_kills_every_actor_is_given_up():
+    with RayWorkers(2) as workers, pytest.raises(InputError, match="Trees: 3 Ray actors died on the same job"):
+        workers.map("Trees", os._exit, (), [1])
+
+
+def test_a_jobs_error_arrives_as_it_was_raised():
+    def refuse(item):
+        raise InputError(f"bad row {item}")
+
+    with RayWorkers(1) as workers, pytest.raises(InputError, match=r"^bad row 7$"):
+        workers.map("", refuse, (), [7])
+
+
+def test_more_actors_than_cpus_is_no_obstacle():
+    with RayWorkers(5) as workers:
+        assert workers.map("", pow, (2,), range(9)) == [2**n for n in range(9)]
+
+
+def test_a_full_cluster_is_an_error_and_not_a_hang():
+    everything = placement_group([{"CPU": 2}])
+    assert everything.wait(60)
+    try:
+        with RayWorkers(1, start_timeout=1) as workers, pytest.raises(InputError, match="could not place an actor"):
+            workers.map("", abs, (), [1])
+    finally:
+        remove_placement_group(everything)
