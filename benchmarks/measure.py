@@ -57,6 +57,8 @@ def batch_microseconds(system: System, X: Matrix) -> float:
 
 def one_row_microseconds(system: System, X: Matrix) -> float:
     calls = [partial(system.predict_row, system.row_input(X[row]), TOP) for row in range(X.shape[0])]
+    # A napkinXC ensemble takes up to seconds a call, so it gets fewer rows.
+    calls = calls[: max(3, int(PREDICTION_BUDGET_S / best_of(lambda: seconds(calls[0]), 0.1)))]
     return 1e6 * best_of(lambda: statistics.median(map(seconds, calls)), PREDICTION_BUDGET_S / len(calls))
 
 

@@ -1,4 +1,4 @@
-"""napkinXC's probabilistic label trees, as an ensemble of 3."""
+"""napkinXC's probabilistic label trees, as an ensemble of 3. Each call has a fixed cost that grows with the model."""
 
 from typing import Any
 
