@@ -3,21 +3,24 @@
 import logging
 import os
 import signal
+import sys
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
 import ray
 from ray._private import ray_constants, worker
 from ray._private.node import Node
 from ray._private.utils import get_num_cpus
-from ray._raylet import Config
+from ray._raylet import Config  # type: ignore[attr-defined]
+from ray.job_config import JobConfig
 
 from . import overrides
 from .errors import InputError
 
-_QUIET: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
 _PRIVATE_ENVIRONMENT = {
     "RAY_AUTH_MODE": "token",  # The only guard of a Serve replica's port, which Ray opens on every interface.
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # Despite its name, this keeps Ray on loopback on Linux too.
@@ -42,10 +45,12 @@ def ray_session(address: str | None = None, num_cpus: int | None = None) -> Iter
         overrides.attribute(ray_constants, "RAY_ENABLE_UV_RUN_RUNTIME_ENV", False),
         # Ray prints its notices, such as that of a retry, to stdout, where they would spoil results.
         overrides.attribute(worker, "_worker_logs_enabled", False),
-        # Ray turns SIGTERM into SystemExit, which unwinds this block.
         overrides.handler_restored(signal.SIGTERM),
         _private_ray(num_cpus) if address == "local" else _joined_cluster(address),
     ):
+        if threading.current_thread() is threading.main_thread():
+            # SIGTERM unwinds this block, without the crash report that Ray's own handler prints.
+            signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         yield address == "local"
 
 
@@ -66,30 +71,63 @@ def lasting_path(path: str | Path, option: str) -> Path:
 def _private_ray(num_cpus: int | None) -> Iterator[None]:
     if num_cpus is None and hasattr(os, "sched_getaffinity"):
         # Ray counts a container's quota, but not the CPUs that this process is confined to.
-        num_cpus = min(len(os.sched_getaffinity(0)), get_num_cpus(override_docker_cpu_warning=True))
+        num_cpus = min(len(os.sched_getaffinity(0)), int(get_num_cpus(override_docker_cpu_warning=True)))
+    older = set(psutil.Process().children())
+    daemons: set[psutil.Process] = set()
     # Ray read these variables when it was imported, so this process is told separately from its children.
-    with overrides.attribute(ray_constants, "ENABLE_RAY_CLUSTER", False):
-        try:
-            with (
-                overrides.environment(**_PRIVATE_ENVIRONMENT),
-                # The API server calls cloud-metadata addresses whatever the settings. Only the dashboard needs it.
-                overrides.attribute(Node, "start_api_server", lambda *_, **__: None),
-            ):
-                Config.initialize("")
-                ray.init("local", num_cpus=num_cpus, include_dashboard=False, **_QUIET)
-            yield
-        finally:
-            ray.shutdown(wait_for_processes=True)
+    with overrides.attribute(ray_constants, "ENABLE_RAY_CLUSTER", False), ExitStack() as on_exit:
+        on_exit.callback(_stop, daemons)
+        with (
+            overrides.environment(**_PRIVATE_ENVIRONMENT),
+            # The API server calls cloud-metadata addresses whatever the settings. Only the dashboard needs it.
+            overrides.attribute(Node, "start_api_server", lambda *_, **__: None),
+        ):
             Config.initialize("")
+            try:
+                ray.init("local", num_cpus=num_cpus, include_dashboard=False, **_options())
+            finally:
+                daemons.update(set(psutil.Process().children()) - older)
+        yield
+
+
+def _stop(daemons: set[psutil.Process]) -> None:
+    """Shut Ray down, and end what it misses: processes that are still starting outlive their parents."""
+    processes = list(daemons)
+    for daemon in daemons:
+        with suppress(psutil.NoSuchProcess):
+            processes += daemon.children(recursive=True)
+    try:
+        ray.shutdown(wait_for_processes=True)
+    finally:
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        Config.initialize("")
 
 
 @contextmanager
 def _joined_cluster(address: str) -> Iterator[None]:
     try:
-        ray.init(address, **_QUIET)
+        ray.init(address, **_options())
     except (ConnectionError, ValueError) as error:
         raise InputError(f"cannot join the Ray cluster at {address}: {' '.join(str(error).split())}") from error
     try:
         yield
     finally:
         ray.shutdown()
+
+
+def _options() -> dict[str, Any]:
+    return {"logging_level": logging.ERROR, "log_to_driver": False, "job_config": _SameImports()}
+
+
+class _SameImports(JobConfig):
+    """Workers import from the current folder only if the driver does.
+
+    Ray always adds it to their path. In a checkout, its pxml_ray/ would hide the installed package.
+    """
+
+    def _serialize(self) -> Any:
+        searched = {Path(entry).resolve() for entry in sys.path}
+        self._py_driver_sys_path = [entry for entry in self._py_driver_sys_path if Path(entry).resolve() in searched]
+        return super()._serialize()

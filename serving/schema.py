@@ -44,7 +44,7 @@ class PredictRequest(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     inputs: list[Input] = Field(max_length=MAX_INPUTS, fail_fast=True)
-    top_k: int = Field(5, ge=1, le=MAX_TOP_K)
+    top_k: int = Field(default=5, ge=1, le=MAX_TOP_K)
 
 
 class Prediction(BaseModel):

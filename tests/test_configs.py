@@ -1,11 +1,13 @@
 from pathlib import Path
 from pkgutil import resolve_name
+from zipfile import ZipFile
 
 import pytest
 import yaml
 from pxml_ray.serving import ModelSource
 from pxml_ray.tuning import SweepConfig
 from pxml_ray.tuning.config import DEFAULT_SPACE
+from ray._private.runtime_env.packaging import create_package
 from ray.serve.schema import ServeDeploySchema
 
 CONFIGS = Path(__file__).parents[1] / "configs"
@@ -25,3 +27,10 @@ def test_every_config_loads(file):
 
 def test_the_example_sweep_shows_the_defaults():
     assert SweepConfig.load(CONFIGS / "sweep.yaml") == SweepConfig(space=DEFAULT_SPACE)
+
+
+def test_a_job_uploads_the_configs_and_no_source_that_would_hide_the_installed_package(tmp_path):
+    create_package(str(CONFIGS.parent), tmp_path / "upload.zip", include_gitignore=True, excludes=[".git", ".venv"])
+    uploaded = {name.split("/")[0] for name in ZipFile(tmp_path / "upload.zip").namelist()}
+    assert "configs" in uploaded
+    assert not uploaded & {"pxml_ray", "tuning", "serving"}

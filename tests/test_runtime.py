@@ -7,6 +7,7 @@ from ipaddress import ip_address
 import pytest
 import ray
 
+import pxml_ray
 from pxml_ray.errors import InputError
 from pxml_ray.runtime import cluster_cpus, lasting_path, ray_session
 
@@ -21,12 +22,13 @@ def settings():
 before = settings()
 with ray_session(num_cpus=1):
     worker = ray.get(ray.remote(lambda: [dict(os.environ), os.getcwd(), is_token_auth_enabled()]).remote())
+    package = ray.get(ray.remote(lambda: __import__("pxml_ray").__file__).remote())
     children = psutil.Process().children(recursive=True)
     sockets = [s for process in [psutil.Process(), *children] for s in process.net_connections()]
     seen = {"worker": worker, "hosts": [s.laddr.ip for s in sockets], "commands": [c.cmdline() for c in children]}
 _, alive = psutil.wait_procs(children, timeout=5)
 left = [process.name() for process in alive if process.status() != psutil.STATUS_ZOMBIE]
-print(json.dumps(seen | {"before": before, "after": settings(), "left": left}))
+print(json.dumps(seen | {"package": package, "before": before, "after": settings(), "left": left}))
 """
 
 
@@ -35,7 +37,9 @@ def private(tmp_path_factory):
     """What a program saw of its private Ray, when it had imported Ray first and set it up for an open cluster."""
     folder = tmp_path_factory.mktemp("private")
     environment = os.environ | {"RAY_AUTH_MODE": "disabled", "RAY_USAGE_STATS_ENABLED": "1", "no_proxy": "mine"}
-    command = [sys.executable, "-c", PRIVATE_SESSION]
+    (folder / "pxml_ray").mkdir()  # As in a checkout. With -P, as for the `pxml` script, the driver does not see it.
+    (folder / "pxml_ray/__init__.py").touch()
+    command = [sys.executable, "-P", "-c", PRIVATE_SESSION]
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=180)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout) | {"folder": str(folder)}
@@ -57,6 +61,10 @@ def test_workers_need_the_token_and_keep_the_users_proxy_and_folder(private):
     assert needs_token
     assert (environment["RAY_USAGE_STATS_ENABLED"], environment["no_proxy"]) == ("0", "mine")
     assert folder == private["folder"]
+
+
+def test_workers_import_the_drivers_package_and_not_one_in_the_current_folder(private):
+    assert private["package"] == pxml_ray.__file__
 
 
 def test_nothing_is_left_behind(private):

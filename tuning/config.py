@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError, model_validator
 
 from pxml_ray.errors import InputError
 from pxml_ray.params import DEFAULT_A, DEFAULT_B, Params
 
 # A string that reads as a number is one, because YAML takes 1e-3 for a string.
-_Value = Annotated[StrictBool | StrictInt | float | str | None, Field(union_mode="left_to_right")]
+_Value = Annotated[StrictBool | int | float | str | None, Field(union_mode="left_to_right")]
 
 
 class Range(BaseModel):

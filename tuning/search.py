@@ -1,12 +1,14 @@
 """Running trials: Optuna proposes, and Ray Tune schedules."""
 
 import logging
+import re
 import signal
 import tempfile
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import optuna
@@ -88,5 +90,5 @@ class _Report(tune.Callback):
         self.on_trial(Trial(trial.config, {name: value for name, value in trial.last_result.items() if "@" in name}))
 
     def on_trial_error(self, iteration: int, trials: list[Any], trial: Any, **info: Any) -> None:
-        cause = str(trial.get_error()).strip().rpartition("\n")[2]
-        self.on_trial(Trial(trial.config, error=cause[:500] or "an unknown error"))
+        causes = re.findall(r"^[\w.]+(?:Error|Exception)\b.*", Path(trial.error_file).read_text(), re.MULTILINE)
+        self.on_trial(Trial(trial.config, error=causes[-1][:500] if causes else "its worker died"))

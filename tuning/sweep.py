@@ -130,7 +130,7 @@ def _search(run: Run, sweep: SweepConfig, split: Split, progress: bool) -> list[
     n_new = max(sweep.trials - len(trials), sweep.first_point not in [trial.point for trial in trials])
     if not n_new:
         return trials
-    with closing(track(range(n_new), "Trials", n_new, progress)) as bar:
+    with closing(step for step in track(range(n_new), "Trials", n_new, progress)) as bar:
         next(bar)
 
         def on_trial(trial: Trial) -> None:

@@ -8,7 +8,7 @@ from typer import Option
 
 def demo(
     trials: Annotated[int, Option(min=1, help="The length of the sweep.")] = 10,
-    phrase: Annotated[str, Option(help="What to ask the served model.")] = "cloudy lens in both eyes from birth",
+    phrase: Annotated[str, Option(help="What to ask the served model.")] = "unusually long and slender fingers",
     workdir: Annotated[Path, Option(help="The folder for mlflow.db and the model.")] = Path("pxml-work"),
 ) -> None:
     """Tune a tagger of clinical phrases, register it, serve it, and compare it with FastXML."""

@@ -80,4 +80,4 @@ def _experiment_id(client: MlflowClient, name: str) -> str:
         return str(found.experiment_id)
     # By default MLflow would keep a SQLite store's files in the current folder, away from the store.
     file = sqlite_file(client.tracking_uri)
-    return client.create_experiment(name, artifact_location=file and (file.parent / "artifacts").as_uri())
+    return client.create_experiment(name, artifact_location=(file.parent / "artifacts").as_uri() if file else None)

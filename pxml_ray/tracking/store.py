@@ -18,7 +18,7 @@ from ..errors import InputError
 
 DEFAULT_WORKDIR = Path("pxml-work")
 
-logging.getLogger("mlflow.store.db.utils").setLevel(logging.WARNING)
+logging.getLogger("mlflow.store").setLevel(logging.WARNING)
 
 
 def store_uri(tracking_uri: str | None = None, workdir: str | Path | None = None) -> str:

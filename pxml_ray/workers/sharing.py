@@ -30,7 +30,7 @@ class SharedArrays:
     def pack(self, value: object) -> Packed:
         file = io.BytesIO()
         pickler = _Pickler(file, self)
-        pickler.dump(value)
+        pickler.dump(value)  # type: ignore[no-untyped-call]
         return Packed(file.getvalue(), pickler.arrays)
 
     def reference(self, array: np.ndarray) -> Any:
@@ -46,7 +46,7 @@ class SharedArrays:
 
 class _Pickler(cloudpickle.CloudPickler):
     def __init__(self, file: io.BytesIO, shared: SharedArrays) -> None:
-        super().__init__(file)
+        super().__init__(file)  # type: ignore[no-untyped-call]
         self.shared = shared
         self.arrays: list[Any] = []
 

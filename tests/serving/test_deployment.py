@@ -106,7 +106,9 @@ def test_pxml_serve_listens_on_loopback_and_sigterm_leaves_no_process(folder, te
         children = process.children(recursive=True)
         listening = [s.laddr for child in children for s in child.net_connections() if s.status == "LISTEN"]
         os.kill(process.pid, signal.SIGTERM)
-        assert "Traceback" not in process.communicate(timeout=60)[1]
+        errors = process.communicate(timeout=60)[1]
+    assert process.returncode == 143
+    assert not re.search("Traceback|SIGTERM received", errors)
     assert answer == {"predictions": text_model.answers(["w3x0"]), "model_version": "tagger"}
     assert [address.ip for address in listening if address.port == int(port)] == ["127.0.0.1"]
     assert survivors(children) == []
