@@ -7,13 +7,19 @@ from .errors import InputError
 
 if TYPE_CHECKING:
     from .data import Dataset, read_dataset
-    from .estimator import PfastreXML
+    from .estimator import PfastreXML, Scorer
     from .model import Model
 
-__all__ = ["Dataset", "InputError", "Model", "PfastreXML", "read_dataset"]
+__all__ = ["Dataset", "InputError", "Model", "PfastreXML", "Scorer", "read_dataset"]
 
 # Imported on first use: Numba and scikit-learn would cost `pxml --help` seconds.
-_MODULES = {"Dataset": ".data", "read_dataset": ".data", "Model": ".model", "PfastreXML": ".estimator"}
+_MODULES = {
+    "Dataset": ".data",
+    "read_dataset": ".data",
+    "Model": ".model",
+    "PfastreXML": ".estimator",
+    "Scorer": ".estimator",
+}
 
 
 def __getattr__(name: str) -> Any:

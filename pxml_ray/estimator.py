@@ -2,24 +2,36 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import asdict, fields
+from dataclasses import asdict, dataclass, fields
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array, issparse
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import validate_data
 
+from . import metrics
 from .data import Dataset, Names
+from .data.dataset import label_matrix
+from .data.inputs import as_inputs, label_names_of
+from .data.names import as_number
 from .errors import InputError
 from .model import Answer, Model
 from .params import DEFAULT_A, DEFAULT_B, DEFAULT_METHOD, Params
+from .reading import Reading
 from .workers.backends import open_workers
 from .workers.threads import count_threads
 
+# Label ids are columns unless that would leave this many unused, as product codes would.
+_MAX_UNUSED_IDS = 10_000_000
+
 
 class PfastreXML(BaseEstimator):  # type: ignore[misc]
-    """Ranks up to millions of labels for rows of features or texts.
+    """Ranks up to millions of labels for rows of features, texts or items.
 
     A parameter left as None takes its method's default; docs/python.md lists them. The training pair is
     `propensity_a` and `propensity_b`; `evaluation_a` and `evaluation_b` act only on `evaluate` and `score`.
@@ -37,9 +49,13 @@ class PfastreXML(BaseEstimator):  # type: ignore[misc]
         c_rank: float | None = None,
         alpha: float = Params.alpha,
         gamma: float = Params.gamma,
+        shortlist_size: int | None = None,
+        c_label: float = Params.c_label,
         tail_weight: float | None = None,
         evaluation_a: float = DEFAULT_A,
         evaluation_b: float = DEFAULT_B,
+        word_ngrams: int | None = None,
+        char_ngrams: int | None = None,
         n_jobs: int | None = None,
         backend: str | None = None,
         random_state: int | None = None,
@@ -54,41 +70,61 @@ class PfastreXML(BaseEstimator):  # type: ignore[misc]
         self.c_rank = c_rank
         self.alpha = alpha
         self.gamma = gamma
+        self.shortlist_size = shortlist_size
+        self.c_label = c_label
         self.tail_weight = tail_weight
         self.evaluation_a = evaluation_a
         self.evaluation_b = evaluation_b
+        self.word_ngrams = word_ngrams
+        self.char_ngrams = char_ngrams
         self.n_jobs = n_jobs
         self.backend = backend
         self.random_state = random_state
         self.progress = progress
 
-    def fit(self, X: Any, Y: Any = None) -> Self:
-        """Train on a Dataset, or on rows X (a matrix or texts) with labels Y (a 0/1 matrix or lists of names)."""
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Train on a Dataset, or on rows X with labels y: a 0/1 matrix, or lists of names or ids."""
         params = Params.resolve(**{field.name: getattr(self, field.name, None) for field in fields(Params)})
-        dataset = _as_dataset(X, Y)
+        for name in "n_features_in_", "feature_names_in_":
+            self.__dict__.pop(name, None)
+        dataset = _as_dataset(X if isinstance(X, Dataset) else self._checked(X, reset=True), y)
+        terms = {name: value for name in ("word_ngrams", "char_ngrams") if (value := getattr(self, name)) is not None}
+        dataset = dataset.replace(reading=Reading.of(**asdict(dataset.reading) | terms))
         with open_workers(self.backend, self.n_jobs, progress=self.progress) as workers:
-            self.model_ = Model.fit(dataset, params, workers, self.evaluation_a, self.evaluation_b)
-        return self
+            return self._adopt(Model.fit(dataset, params, workers, self.evaluation_a, self.evaluation_b))
 
     def predict_topk(
         self, X: Any, k: int = 5, tail_weight: float | None = None
     ) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
         """Label ids and scores as two (rows, k) arrays, best first, padded with -1 and 0."""
-        return self._fitted.predict_topk(X, k, tail_weight, count_threads(self.n_jobs))
+        return self._fitted.predict_topk(
+            self._checked(X) if hasattr(X, "columns") else X, k, tail_weight, count_threads(self.n_jobs)
+        )
 
-    def answers(self, X: Any, k: int = 5, tail_weight: float | None = None) -> list[Answer]:
-        """`{"labels": [names], "scores": [...]}` for each row, best first."""
-        return self._fitted.answers(X, k, tail_weight, count_threads(self.n_jobs))
+    def answers(self, X: Any, k: int = 5, tail_weight: float | None = None, **filters: Any) -> list[Answer]:
+        """Each row's labels by name, with scores and probabilities. `Model.rank` describes the `filters`."""
+        return self._fitted.answers(self._checked(X), k, tail_weight, count_threads(self.n_jobs), **filters)
+
+    def predict_proba(self, X: Any, k: int = 100, **filters: Any) -> Any:
+        """A sparse (rows, labels) array with the probabilities of each row's k likeliest labels."""
+        ids, _, probabilities = self._fitted.rank(self._checked(X), k, 0, count_threads(self.n_jobs), **filters)
+        found = ids >= 0
+        return csr_array((probabilities[found], (found.nonzero()[0], ids[found])), (len(ids), len(self.label_names)))
+
+    def predict(self, X: Any, min_probability: float = 0.5) -> Any:
+        """A sparse 0/1 (rows, labels) array of the labels that are at least this likely."""
+        return (self.predict_proba(X, min_probability=min_probability) > 0).astype(np.int8)
 
     def evaluate(
-        self, X: Any, Y: Any = None, ks: Iterable[int] = (1, 3, 5), tail_weight: float | None = None
+        self, X: Any, y: Any = None, ks: Iterable[int] = (1, 3, 5), tail_weight: float | None = None
     ) -> dict[str, float]:
-        """Every metric on rows and labels given as to `fit`. A matrix Y of unnamed labels has this model's ids."""
-        return self._fitted.evaluate(_as_dataset(X, Y, self.label_names), ks, tail_weight, count_threads(self.n_jobs))
+        """Every metric on rows and labels given as to `fit`. A matrix y of unnamed labels has this model's ids."""
+        dataset = _as_dataset(X if isinstance(X, Dataset) else self._checked(X), y, self.label_names)
+        return self._fitted.evaluate(dataset, ks, tail_weight, count_threads(self.n_jobs))
 
-    def score(self, X: Any, Y: Any = None) -> float:
+    def score(self, X: Any, y: Any = None) -> float:
         """PSnDCG@5 under the evaluation A and B."""
-        return self.evaluate(X, Y, ks=[5])["PSnDCG@5"]
+        return self.evaluate(X, y, ks=[5])["PSnDCG@5"]
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         self._fitted.save(folder)
@@ -96,10 +132,9 @@ class PfastreXML(BaseEstimator):  # type: ignore[misc]
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> Self:
         model = Model.load(folder)
-        params = {name: value for name, value in asdict(model.params).items() if name in cls._get_param_names()}
-        estimator = cls(**params, evaluation_a=model.evaluation_a, evaluation_b=model.evaluation_b)
-        estimator.model_ = model
-        return estimator
+        stored = asdict(model.params) | (model.vocabulary.analyzer._asdict() if model.vocabulary else {})
+        params = {name: value for name, value in stored.items() if name in cls._get_param_names()}
+        return cls(**params, evaluation_a=model.evaluation_a, evaluation_b=model.evaluation_b)._adopt(model)
 
     @property
     def label_names(self) -> Names:
@@ -108,8 +143,41 @@ class PfastreXML(BaseEstimator):  # type: ignore[misc]
 
     @property
     def n_features(self) -> int | None:
-        """The width of the training matrix; None for a model of texts."""
+        """The width of the training matrix; None for a model of texts or items."""
         return self._fitted.n_features
+
+    @property
+    def kind(self) -> str:
+        return self._fitted.kind
+
+    @property
+    def reading(self) -> Reading:
+        return self._fitted.reading
+
+    @property
+    def classes_(self) -> NDArray[np.object_]:
+        """`label_names` as an array: the columns of `predict_proba`."""
+        return np.array(list(self.label_names), object)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.target_tags.required = tags.target_tags.multi_output = True
+        return tags
+
+    def _adopt(self, model: Model) -> Self:
+        self.model_ = model
+        if model.n_features is not None:
+            self.n_features_in_ = model.n_features
+        return self
+
+    def _checked(self, X: Any, reset: bool = False) -> Any:
+        """Texts and items as a list. Numbers get scikit-learn's checks, such as of a data frame's column names."""
+        if not reset and self.kind == "items" and isinstance(X, list | tuple):
+            return X
+        if (inputs := as_inputs(X)) is not None:
+            return inputs
+        checks = {"accept_sparse": True, "ensure_all_finite": False, "ensure_min_samples": int(reset)}
+        return validate_data(self, X, reset=reset, **checks)
 
     @property
     def _fitted(self) -> Model:
@@ -119,20 +187,55 @@ class PfastreXML(BaseEstimator):  # type: ignore[misc]
             raise NotFittedError("this PfastreXML is not fitted yet: call fit, or PfastreXML.load") from None
 
 
+@dataclass(frozen=True)
+class Scorer:
+    """For `scoring=` in scikit-learn: any metric of `evaluate`, such as "PSP@5", also at the end of a Pipeline."""
+
+    metric: str = "PSnDCG@5"
+    tail_weight: float | None = None
+
+    def __post_init__(self) -> None:
+        k = as_number(self.metric.rpartition("@")[2])
+        if self.metric not in (known := metrics.evaluate([[1]], [[0]], [1], [max(k, 1)])):
+            raise InputError(f"unknown metric {self.metric!r}; choose from {', '.join(known)}, or another k")
+
+    def __call__(self, estimator: Any, X: Any, y: Any) -> float:
+        while isinstance(estimator, Pipeline):
+            X, estimator = estimator[:-1].transform(X) if len(estimator) > 1 else X, estimator[-1]
+        return float(estimator.evaluate(X, y, [int(self.metric.rpartition("@")[2])], self.tail_weight)[self.metric])
+
+
 def _as_dataset(X: Any, Y: Any, known: Names | None = None) -> Dataset:
-    if isinstance(X, Dataset) != (Y is None):
-        raise InputError("give either a Dataset, or rows X and their labels Y")
     if isinstance(X, Dataset):
+        if Y is not None:
+            raise InputError("a Dataset has its own labels: give no y")
         return X
-    if _holds_names(Y):
-        return Dataset.from_texts(X, Y)
-    names = getattr(Y, "label_names", None)
+    if Y is None:
+        raise InputError("X requires y to be passed, but the target y is None: give the rows' labels, or a Dataset")
+    if (lists := _label_lists(Y)) is not None:
+        ids = [as_number(name) for name in set(chain.from_iterable(lists))]
+        return Dataset(
+            X, *label_matrix(lists, min(ids, default=0) >= 0 and max(ids, default=0) < len(ids) + _MAX_UNUSED_IDS)
+        )
+    if not issparse(Y) and not np.isin(Y, (0, 1)).all():
+        raise InputError("a dense Y must hold only 0 and 1; give label ids as a list of lists")
+    names = list(Y.columns) if hasattr(Y, "columns") else getattr(Y, "label_names", None)
     if names is None and known is not None:
         names = known.extended([f"unseen label {i}" for i in range(len(known), np.shape(Y)[-1])])
     return Dataset(X, Y, names)
 
 
-def _holds_names(Y: Any) -> bool:
-    """Whether Y lists label names. Lists of numbers are read as a 0/1 matrix."""
-    is_list = isinstance(Y, list | tuple) or getattr(Y, "dtype", None) == np.object_
-    return is_list and any(isinstance(label, str) for row in Y if isinstance(row, Iterable) for label in row)
+def _label_lists(Y: Any) -> list[list[str]] | None:
+    """Each row's labels by name, or None if Y is a matrix, as lists of equal length with only 0 and 1 are."""
+    if issparse(Y) or hasattr(Y, "columns"):
+        return None
+    if not isinstance(Y, list | tuple):
+        Y = np.asarray(Y)
+        if Y.ndim == 2 and Y.dtype.kind in "buif":
+            return None
+    rows = [[row] if np.isscalar(row) else row for row in Y]
+    if len(lengths := {len(row) if isinstance(row, list | tuple | np.ndarray) else 0 for row in rows}) == 1 and (
+        lengths.pop() > 1 and all(label in (0, 1) for row in rows for label in row)
+    ):
+        return None
+    return list(map(label_names_of, rows))

@@ -1,29 +1,46 @@
 """A trained model: a ranker with the names of its labels and, for texts, its vocabulary."""
 
 import os
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
-from typing import Any, Self, TypedDict
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+from itertools import chain, compress, pairwise
+from typing import Any, NamedTuple, NotRequired, Self, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import metrics, storage
 from .data import Dataset, Names
-from .data.text import Vocabulary, as_texts
+from .data.encoding import Encoded, exclusions
+from .data.inputs import Items, as_inputs, kind_of, label_names_of
+from .data.text import Analyzer, Vocabulary
 from .errors import InputError
 from .params import DEFAULT_A, DEFAULT_B, Params, checked_number
-from .ranker import Ranker
+from .ranker import Ranker, Ranking
+from .reading import Reading
 from .sparse import Csr, as_csr
 from .training import train_ranker
 from .workers import Workers
+
+NO_KNOWN_FEATURE = "The model knows none of this input's words, items or features."
 
 _RANKER = "ranker."
 
 
 class Answer(TypedDict):
+    """One input's labels, best first."""
+
     labels: list[str]
+    names: NotRequired[list[str]]  # Display names, if the model has them.
     scores: list[float]
+    probabilities: list[float]
+    unknown_items: NotRequired[list[str]]  # For an input of items.
+    note: NotRequired[str]
+
+
+class _Rows(NamedTuple):
+    inputs: list[Any] | None
+    features: Csr
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,6 +58,8 @@ class Model:
     n_rows: int
     evaluation_a: float = DEFAULT_A
     evaluation_b: float = DEFAULT_B
+    display_names: Names | None = None
+    reading: Reading = field(default_factory=Reading)  # How the training file was read, and so how others are.
 
     @classmethod
     def fit(
@@ -52,11 +71,10 @@ class Model:
         evaluation_b: float = DEFAULT_B,
     ) -> Self:
         pair = checked_evaluation_pair(evaluation_a, evaluation_b)
-        vocabulary, X = Vocabulary.fit_encode(dataset.X) if dataset.has_texts else (None, as_csr(dataset.X))
-        Y = as_csr(dataset.Y, "Y")
+        vocabulary, X, Y, counts, n_rows = Encoded.of(dataset)
         ranker = train_ranker(X, Y, params, workers)
-        counts = np.bincount(Y.indices, minlength=Y.n_columns)
-        return cls(ranker, dataset.label_names, vocabulary, counts, Y.n_rows, *pair)
+        reading = Reading.of(**dataset.reading.kept())
+        return cls(ranker, dataset.label_names, vocabulary, counts, n_rows, *pair, dataset.display_names, reading)
 
     @property
     def params(self) -> Params:
@@ -64,41 +82,126 @@ class Model:
 
     @property
     def n_features(self) -> int | None:
-        """The width of the training matrix; None for a model of texts."""
+        """The width of the training matrix; None for a model of texts or items."""
         return self.ranker.n_features if self.vocabulary is None else None
 
-    def features(self, X: Any) -> Csr:
-        """Texts or a matrix as the checked rows that the ranker takes."""
-        texts = as_texts(X)
-        if texts is None:
-            return as_csr(X)
+    @property
+    def kind(self) -> str:
+        """What it was trained on: "texts", "items" or "numeric features"."""
         if self.vocabulary is None:
-            raise InputError("this model was trained on numeric features and has no vocabulary for texts")
-        return self.vocabulary.encode(texts)
+            return "numeric features"
+        return "items" if self.vocabulary.analyzer.items else "texts"
+
+    def features(self, X: Any) -> Csr:
+        """Texts, items or a matrix as the checked rows that the ranker takes."""
+        return self._prepared(X)[1]
+
+    def mask(self, names: Iterable[str | int]) -> NDArray[np.bool_]:
+        """True for each label with one of these names. As `deny`, it spares each call the look-ups."""
+        ids = self.label_names.find(label_names_of(names))
+        mask = np.zeros(len(self.label_names), bool)
+        mask[ids[ids >= 0]] = True
+        return mask
 
     def predict_topk(
         self, X: Any, k: int = 5, tail_weight: float | None = None, n_jobs: int = 1
     ) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
         """Label ids and scores as two (rows, k) arrays, best first, padded with -1 and 0."""
-        return self.ranker.top_k(self.features(X), k, tail_weight, n_jobs)
+        if self.vocabulary is not None and self.vocabulary.analyzer.items:
+            return self.rank(X, k, tail_weight, n_jobs)[:2]
+        return self.ranker.top_k(self._prepared(X)[1], k, tail_weight, n_jobs)
 
-    def answers(self, X: Any, k: int = 5, tail_weight: float | None = None, n_jobs: int = 1) -> list[Answer]:
-        """Each row's label names and scores, best first, with no padding."""
-        ids, scores = self.predict_topk(X, k, tail_weight, n_jobs)
+    def rank(
+        self,
+        X: Any,
+        k: int = 5,
+        tail_weight: float | None = None,
+        n_jobs: int = 1,
+        *,
+        exclude: Sequence[Iterable[str | int] | None] | None = None,
+        deny: Iterable[str | int] | NDArray[np.bool_] | None = None,
+        min_probability: float = 0.0,
+        repeats: bool | None = None,
+    ) -> Ranking:
+        """`predict_topk` with probabilities, and with filters that act before the cut to k.
+
+        `exclude` has label names for each input, and `deny` names, or a `mask`, for all of them. Names that the model
+        lacks are ignored. An input's own items are left out too, unless `repeats` is asked for here or in training.
+        """
+        inputs, features = self._prepared(X)
+        repeats = self.reading.repeats if repeats is None else repeats
+        excluded = exclusions(self.label_names, features if inputs is None else inputs, exclude, repeats)
+        denied: Any = deny if deny is None or getattr(deny, "dtype", None) == np.bool_ else self.mask(deny)
+        filters = {"exclude": excluded, "denied": denied, "min_probability": min_probability}
+        return self.ranker.rank(features, k, tail_weight, n_jobs, **filters)
+
+    def answers(
+        self, X: Any, k: int = 5, tail_weight: float | None = None, n_jobs: int = 1, **filters: Any
+    ) -> list[Answer]:
+        """`rank`, which describes the `filters`, with labels by name and no padding."""
+        rows = self._prepared(X)
+        ids, scores, probabilities = self.rank(rows, k, tail_weight, n_jobs, **filters)
         found = ids >= 0
-        names, values = self.label_names.take(ids[found].tolist()), scores[found].tolist()
-        ends = np.cumsum(found.sum(axis=1)).tolist()
-        return [{"labels": names[a:b], "scores": values[a:b]} for a, b in zip([0, *ends], ends, strict=False)]
+        chosen = ids[found].tolist()
+        flat: dict[str, list[Any]] = {"labels": self.label_names.take(chosen)}
+        if self.display_names is not None:
+            flat["names"] = [
+                name or label for name, label in zip(self.display_names.take(chosen), flat["labels"], strict=True)
+            ]
+        flat |= {"scores": scores[found].tolist(), "probabilities": probabilities[found].tolist()}
+        spans = pairwise([0, *np.cumsum(found.sum(axis=1)).tolist()])
+        answers: list[Any] = [{key: values[start:stop] for key, values in flat.items()} for start, stop in spans]
+        if rows.inputs and self.kind == "items":
+            unknown = self._unknown_items(rows.inputs)
+            for answer, items in zip(answers, rows.inputs, strict=True):
+                answer["unknown_items"] = [item for item in dict.fromkeys(items) if item in unknown]
+        for row in np.flatnonzero(np.diff(rows.features.indptr) == 0):
+            answers[row]["note"] = NO_KNOWN_FEATURE
+        return answers
 
     def evaluate(
-        self, dataset: Dataset, ks: Iterable[int] = (1, 3, 5), tail_weight: float | None = None, n_jobs: int = 1
+        self,
+        dataset: Dataset,
+        ks: Iterable[int] = (1, 3, 5),
+        tail_weight: float | None = None,
+        n_jobs: int = 1,
+        *,
+        weights: metrics.Weights | None = None,
+        deny: Iterable[str | int] | NDArray[np.bool_] | None = None,
     ) -> dict[str, float]:
-        """`metrics.evaluate` on `dataset`, its labels aligned by name, under the evaluation A and B."""
+        """`metrics.evaluate` on `dataset`, its labels aligned by name; by default under the evaluation A and B."""
         ks = list(ks)
         test = dataset.aligned(self)
-        labels, _ = self.predict_topk(test.X, max(ks, default=1), tail_weight, n_jobs)
-        weights = metrics.Weights.from_counts(self.label_counts, self.n_rows, self.evaluation_a, self.evaluation_b)
-        return metrics.evaluate(test.Y, labels, weights, ks)
+        filters: dict[str, Any] = {"exclude": test.exclude, "deny": deny, "repeats": test.reading.repeats}
+        labels = self.rank(test.X, max(ks, default=1), tail_weight, n_jobs, **filters).labels
+        return metrics.evaluate(test.Y, labels, self.weights if weights is None else weights, ks)
+
+    @property
+    def weights(self) -> metrics.Weights:
+        """Each label's 1/p under the evaluation A and B."""
+        return metrics.Weights.from_counts(self.label_counts, self.n_rows, self.evaluation_a, self.evaluation_b)
+
+    def _prepared(self, X: Any) -> "_Rows":
+        if isinstance(X, _Rows):
+            return X
+        if isinstance(X, list | tuple) and self.kind == "items":
+            X = [{"items": row} if isinstance(row, list | set) or type(row) is tuple else row for row in X]
+        if (inputs := as_inputs(X)) is None:
+            return _Rows(None, as_csr(X))
+        if not inputs:
+            return _Rows(None, as_csr(np.empty((0, self.ranker.n_features))))
+        if self.vocabulary is None or kind_of(inputs) != self.kind:
+            advice = '; give each row as {"items": [...]}' * (self.kind == "items")
+            raise InputError(
+                f"this model was trained on {self.kind} and has no vocabulary for {kind_of(inputs)}{advice}"
+            )
+        return _Rows(inputs, self.vocabulary.encode(inputs))
+
+    def _unknown_items(self, rows: list[Items]) -> set[str]:
+        """Those that training saw neither among earlier items nor among later ones."""
+        assert self.vocabulary is not None
+        items = list(set(chain.from_iterable(rows)))
+        return set(compress(items, (self.vocabulary.terms.find(items) < 0) & (self.label_names.find(items) < 0)))
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the model to a new or empty folder, or in place of another model."""
@@ -115,10 +218,14 @@ class Model:
             "n_features": self.ranker.n_features,
             "n_labels": len(self.label_names),
             "n_numbered_labels": self.label_names.n_numbered,
+            "reading": self.reading.kept(),
         }
         arrays = {_RANKER + name: array for name, array in self.ranker.arrays().items()}
         arrays |= {"labels.names": self.label_names.text, "labels.counts": self.label_counts}
+        if self.display_names is not None:
+            arrays["labels.display_names"] = self.display_names.text
         if self.vocabulary is not None:
+            fields["analyzer"] = self.vocabulary.analyzer._asdict()
             arrays |= {"vocabulary.terms": self.vocabulary.terms.text, "vocabulary.idf": self.vocabulary.idf}
         return fields, arrays
 
@@ -137,16 +244,21 @@ class Model:
         ranker = Ranker.from_arrays(Params.resolve(**fields["params"]), own)
         names = Names(int(fields["n_numbered_labels"]), _flat(arrays, "labels.names", np.uint8))
         counts = _flat(arrays, "labels.counts", np.int64)
-        if not len(names) == len(counts) == ranker.n_labels:
+        shown = (
+            Names(text=_flat(arrays, "labels.display_names", np.uint8)) if "labels.display_names" in arrays else None
+        )
+        if not len(names) == len(counts) == len(names if shown is None else shown) == ranker.n_labels:
             raise InputError("its label names and counts do not match its ranker")
         vocabulary = None
         if "vocabulary.terms" in arrays:
             terms = Names(text=_flat(arrays, "vocabulary.terms", np.uint8))
-            vocabulary = Vocabulary(terms, _flat(arrays, "vocabulary.idf", np.float32))
+            vocabulary = Vocabulary(terms, _flat(arrays, "vocabulary.idf", np.float32), Analyzer(**fields["analyzer"]))
             if not len(terms) == len(vocabulary.idf) == ranker.n_features or not (vocabulary.idf >= 1).all():
                 raise InputError("its vocabulary does not match its ranker")
         pair = checked_evaluation_pair(**fields["evaluation"])
-        return cls(ranker, names, vocabulary, counts, int(fields["n_rows"]), *pair)
+        return cls(
+            ranker, names, vocabulary, counts, int(fields["n_rows"]), *pair, shown, Reading.of(**fields["reading"])
+        )
 
     def __repr__(self) -> str:
         return f"Model({self.params.method}, {self.ranker.n_features:,} features, {len(self.label_names):,} labels)"

@@ -10,7 +10,7 @@ from scipy import sparse
 from pxml_ray.errors import InputError
 from pxml_ray.model import Model
 
-from .schema import Features, PredictRequest
+from .schema import Features, Items, PredictRequest
 
 
 class FieldError(InputError):
@@ -29,13 +29,18 @@ class Predictor:
     def predict(self, request: PredictRequest) -> dict[str, Any]:
         texts = {row: given for row, given in enumerate(request.inputs) if isinstance(given, str)}
         features = {row: given for row, given in enumerate(request.inputs) if isinstance(given, Features)}
-        if texts and self.model.vocabulary is None:
-            raise FieldError(("inputs", min(texts)), "This model was not trained on text: send indices and values")
+        items = {row: {"items": given.items} for row, given in enumerate(request.inputs) if isinstance(given, Items)}
+        for kind, rows in ("texts", texts), ("items", items):
+            if rows and self.model.kind != kind:
+                raise FieldError(
+                    ("inputs", min(rows)), f"This model was not trained on {kind}, but on {self.model.kind}"
+                )
         answers: dict[int, Any] = {}
         if features:
             answers.update(zip(features, self.model.answers(self._matrix(features), request.top_k), strict=True))
-        if texts:
-            answers.update(zip(texts, self.model.answers(list(texts.values()), request.top_k), strict=True))
+        if named := texts or items:
+            found = self.model.answers(list(named.values()), request.top_k, repeats=request.repeats)
+            answers.update(zip(named, found, strict=True))
         return {"predictions": [answers[row] for row in sorted(answers)], "model_version": self.version}
 
     def _matrix(self, rows: dict[int, Features]) -> Any:

@@ -30,12 +30,26 @@ class Features(BaseModel):
         return self
 
 
+class Items(BaseModel):
+    """The items that a user has, for a model of an interaction log."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    items: list[Annotated[str, Field(pattern=r"^[^\x00]*$")] | int] = Field(fail_fast=True)
+
+
+def _kind_of(value: object) -> str | None:
+    if isinstance(value, dict):
+        return "items" if "items" in value else "features"
+    return {str: "text", Features: "features", Items: "items"}.get(type(value))
+
+
 Input = Annotated[
-    Annotated[str, Tag("text")] | Annotated[Features, Tag("features")],
+    Annotated[str, Tag("text")] | Annotated[Features, Tag("features")] | Annotated[Items, Tag("items")],
     Discriminator(
-        lambda value: {str: "text", dict: "features", Features: "features"}.get(type(value)),
+        _kind_of,
         custom_error_type="input_type",
-        custom_error_message="Input should be a text, or an object with indices and values",
+        custom_error_message="Input should be a text, or an object with indices and values or with items",
     ),
 ]
 
@@ -45,13 +59,18 @@ class PredictRequest(BaseModel):
 
     inputs: list[Input] = Field(max_length=MAX_INPUTS, fail_fast=True)
     top_k: int = Field(default=5, ge=1, le=MAX_TOP_K)
+    repeats: bool | None = Field(None, description="Whether a user's own items may be suggested.")
 
 
 class Prediction(BaseModel):
-    """Best first. Both lists are empty if the model knows none of the input's features."""
+    """Best first. The lists are empty if the model knows none of the input's features."""
 
     labels: list[str]
+    names: list[str] | None = None
     scores: list[float]
+    probabilities: list[float]
+    unknown_items: list[str] | None = None
+    note: str | None = None
 
 
 class PredictResponse(BaseModel):

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError, 
 
 from pxml_ray.errors import InputError
 from pxml_ray.params import DEFAULT_A, DEFAULT_B, Params
+from pxml_ray.reading import Reading
 
 # A string that reads as a number is one, because YAML takes 1e-3 for a string.
 _Value = Annotated[StrictBool | int | float | str | None, Field(union_mode="left_to_right")]
@@ -44,6 +45,7 @@ class SweepConfig(BaseModel):
 
     train: str | None = None
     test: str | None = None
+    reading: dict[str, Any] = {}
     name: str = Field("pxml", pattern=r"^\w[\w.-]*$", max_length=200)
     trials: int = Field(25, ge=1, le=100_000)
     params: dict[str, _Value] = {}
@@ -58,7 +60,10 @@ class SweepConfig(BaseModel):
     @classmethod
     def load(cls, file: str | Path | None = None, **settings: Any) -> Self:
         """The settings in `file`, overridden by each of `settings` that is not None."""
-        given = (_read_yaml(Path(file)) if file else {}) | {k: v for k, v in settings.items() if v is not None}
+        written = _read_yaml(Path(file)) if file else {}
+        given = written | {key: value for key, value in settings.items() if value is not None}
+        if isinstance(written.get("reading"), dict):
+            given["reading"] = written["reading"] | given["reading"]
         try:
             return cls.model_validate(given)
         except ValidationError as error:
@@ -81,6 +86,7 @@ class SweepConfig(BaseModel):
     @model_validator(mode="after")
     def _check_parameters(self) -> Self:
         Params.resolve(**self.params)
+        Reading.of(**self.reading)
         for name, span in self.space.items():
             if name not in DEFAULT_SPACE:
                 raise ValueError(f"space: {name!r} cannot be searched; choose from {', '.join(DEFAULT_SPACE)}")

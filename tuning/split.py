@@ -2,13 +2,12 @@
 
 from typing import NamedTuple, Self
 
-import numpy as np
-
 from pxml_ray import metrics
+from pxml_ray.data import Dataset
+from pxml_ray.data.encoding import Encoded, exclusions
 from pxml_ray.errors import InputError
-from pxml_ray.holdout import held_out_rows
 from pxml_ray.params import Params
-from pxml_ray.sparse import Csr
+from pxml_ray.sparse import Csr, as_csr
 from pxml_ray.training import train_ranker
 from pxml_ray.workers.threads import ThreadWorkers
 
@@ -22,19 +21,20 @@ class Split(NamedTuple):
     Y_validation: Csr
     # From the evaluation A and B. Scored with its own pair, a trial would win by flattening the weights.
     weights: metrics.Weights
+    exclude: Csr | None = None  # What a validation row is never offered: a user's known items.
 
     @classmethod
-    def of(cls, X: Csr, Y: Csr, config: SweepConfig) -> Self:
-        held_out = held_out_rows(X, round(config.validation_share * X.n_rows), config.seed)
-        fit, validation = np.flatnonzero(~held_out), np.flatnonzero(held_out)
-        Y_fit, Y_validation = Y.take(fit), Y.take(validation)
-        if not len(Y_fit.indices) or not len(Y_validation.indices):
-            raise InputError(f"too few distinct labelled rows among {X.n_rows} to hold some out for validation")
-        counts = np.bincount(Y_fit.indices, minlength=Y.n_columns)
-        weights = metrics.Weights.from_counts(counts, len(fit), config.evaluation_a, config.evaluation_b)
-        return cls(X.take(fit), Y_fit, X.take(validation), Y_validation, weights)
+    def of(cls, train: Dataset, config: SweepConfig) -> Self:
+        fit, validation = train.split(config.validation_share, config.seed)
+        if not fit.Y.nnz or not validation.Y.nnz:
+            raise InputError(f"too few distinct labelled rows among {len(train)} to hold some out for validation")
+        rows = Encoded.of(fit)
+        exclude = exclusions(fit.label_names, validation.X, validation.exclude, train.reading.repeats)
+        weights = metrics.Weights.from_counts(rows.label_counts, rows.n_rows, config.evaluation_a, config.evaluation_b)
+        return cls(rows.X, rows.Y, rows.features(validation), as_csr(validation.Y), weights, exclude)
 
     def score(self, params: Params) -> dict[str, float]:
         """Fit on one thread, and return the validation metrics."""
-        labels, _ = train_ranker(self.X_fit, self.Y_fit, params, ThreadWorkers(1)).top_k(self.X_validation, 5)
+        ranker = train_ranker(self.X_fit, self.Y_fit, params, ThreadWorkers(1))
+        labels = ranker.rank(self.X_validation, 5, exclude=self.exclude).labels
         return metrics.evaluate(self.Y_validation.to_scipy(), labels, self.weights)

@@ -3,7 +3,7 @@
 import json
 import sys
 from contextlib import closing
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -11,14 +11,12 @@ from typing import Any
 import xxhash
 
 from pxml_ray import tracking
-from pxml_ray.data import Dataset, read_dataset
-from pxml_ray.data.text import Vocabulary
+from pxml_ray.data import Dataset, read_dataset, read_train_and_test
 from pxml_ray.errors import InputError
 from pxml_ray.model import Model
 from pxml_ray.params import Params
 from pxml_ray.progress import track
 from pxml_ray.runtime import lasting_path, ray_session
-from pxml_ray.sparse import Csr, as_csr
 from pxml_ray.tracking import Run
 from pxml_ray.training import warm_up
 from pxml_ray.workers.actors import RayWorkers
@@ -62,12 +60,10 @@ def tune(
     store = tracking.store_uri(sweep.tracking_uri, sweep.workdir)
     if file := tracking.sqlite_file(store):
         lasting_path(file.parent, "--workdir")
-    train, test = _read(sweep.train if train is None else train, sweep.test if test is None else test)
-    vocabulary, X = Vocabulary.fit_encode(train.X) if train.has_texts else (None, as_csr(train.X))
-    Y = as_csr(train.Y, "Y")
-    split = Split.of(X, Y, sweep)
+    train, test = _read(sweep.train if train is None else train, sweep.test if test is None else test, sweep.reading)
+    split = Split.of(train, sweep)
     warm_up()
-    client, setup = tracking.open_store(store, create=not resume), _setup(sweep, X, Y)
+    client, setup = tracking.open_store(store, create=not resume), _setup(sweep, split)
     with (
         ray_session(address),
         (_resume_run(client, sweep, setup) if resume else _start_run(client, sweep, setup)).active() as run,
@@ -75,7 +71,7 @@ def tune(
         trials = _search(run, sweep, split, progress)
         del split
         best = best_trial(trials, sweep.first_point)
-        model = replace(_refit(Dataset(X, Y, train.label_names), sweep, best, progress), vocabulary=vocabulary)
+        model = _refit(train, sweep, best, progress)
         test_metrics = None if test is None else model.evaluate(test)
         with run.child("winner").active() as winner:
             winner.log(asdict(model.params), validation=best.metrics, test=test_metrics or {})
@@ -85,21 +81,26 @@ def tune(
     return SweepResult(model, uri, model_version, store, trials, best, default, test_metrics)
 
 
-def _read(train: str | Path | Dataset | None, test: str | Path | Dataset | None) -> tuple[Dataset, Dataset | None]:
+def _read(
+    train: str | Path | Dataset | None, test: str | Path | Dataset | None, reading: dict[str, Any]
+) -> tuple[Dataset, Dataset | None]:
     """Test rows are read now, so that a bad file is reported before the search and not after it."""
     if train is None:
         raise InputError("no training data: give --train FILE, or `train:` in the config")
-    train = train if isinstance(train, Dataset) else read_dataset(train)
+    if not isinstance(train, Dataset):
+        train, own_test = read_train_and_test(train, None if isinstance(test, Dataset) else test, **reading)
+        test = test if isinstance(test, Dataset) else own_test
     if test is None:
         return train, None
     return train, test.aligned(train) if isinstance(test, Dataset) else read_dataset(test, like=train)
 
 
-def _setup(sweep: SweepConfig, X: Csr, Y: Csr) -> dict[str, Any]:
+def _setup(sweep: SweepConfig, split: Split) -> dict[str, Any]:
     """All that decides a trial's score, and so must be the same when a sweep resumes."""
     fingerprint = xxhash.xxh3_128()
-    for array in (X.indptr, X.indices, X.data, Y.indptr, Y.indices):
-        fingerprint.update(array.data)
+    for matrix in split.X_fit, split.Y_fit, split.X_validation, split.Y_validation:
+        for array in matrix.indptr, matrix.indices, matrix.data:
+            fingerprint.update(array.data)
     return {
         "data": fingerprint.hexdigest(),
         "params": {name: value for name, value in asdict(sweep.defaults).items() if name not in sweep.ranges},
@@ -145,7 +146,7 @@ def _search(run: Run, sweep: SweepConfig, split: Split, progress: bool) -> list[
     return trials
 
 
-def _refit(features: Dataset, sweep: SweepConfig, best: Trial, progress: bool) -> Model:
+def _refit(train: Dataset, sweep: SweepConfig, best: Trial, progress: bool) -> Model:
     params = Params.resolve(**asdict(sweep.defaults) | best.point)
     with RayWorkers(progress=progress) as workers:
-        return Model.fit(features, params, workers, sweep.evaluation_a, sweep.evaluation_b)
+        return Model.fit(train, params, workers, sweep.evaluation_a, sweep.evaluation_b)

@@ -12,6 +12,7 @@ from ..errors import InputError
 # Each command is the function of that name in the module of that name in this folder.
 COMMANDS = {
     "demo": "Run the whole job on real data: a sweep, a champion and a served answer.",
+    "inspect": "Show what a data file holds.",
     "train": "Train a model.",
     "predict": "Rank labels for each row of a file.",
     "evaluate": "Score a model on labelled rows.",

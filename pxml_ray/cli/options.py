@@ -1,9 +1,16 @@
 """Arguments and options that several commands share."""
 
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
+
+from ..errors import InputError
+from ..reading import Reading
 
 if TYPE_CHECKING:
     from ..model import Model
@@ -15,6 +22,46 @@ TailWeight = Annotated[
 Jobs = Annotated[int | None, Option(help="How many workers.", show_default="one a core")]
 TrackingUri = Annotated[str | None, Option(help="The MLflow server or database that holds MODEL.")]
 Workdir = Annotated[Path | None, Option(help="The folder whose mlflow.db holds MODEL.", show_default="pxml-work")]
+Deny = Annotated[str | None, Option(metavar="FILE", help="Labels never to suggest, one a line.")]
+
+Command = Callable[..., None]
+
+
+def reads_files(*uses: str) -> Callable[[Command], Command]:
+    """Gives a command an option for each field of `Reading` with one of these uses; it gets them as `reading`."""
+    chosen = {option.name: option.metadata for option in fields(Reading) if option.metadata["use"] in ("any", *uses)}
+
+    def parameter(name: str) -> inspect.Parameter:
+        kind = list[str] if chosen[name]["kind"] is list else chosen[name]["kind"]
+        annotation = Annotated[kind | None, Option(help=chosen[name]["help"])]  # type: ignore[valid-type]
+        return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(**given: Any) -> None:
+            reading = {name: value for name in chosen if (value := given.pop(name)) is not None}
+            command(**given, reading=reading)
+
+        own = [each for each in inspect.signature(command).parameters.values() if each.name != "reading"]
+        run.__signature__ = inspect.Signature([*own, *map(parameter, chosen)])  # type: ignore[attr-defined]
+        return run
+
+    return decorate
+
+
+def denied_labels(model: "Model", deny: str | None, reading: dict[str, Any]) -> Any:
+    """A mask of the labels in the file `deny` and of those that --vocab no longer allows, or None."""
+    from ..data import read_vocab
+
+    def listed(path: str) -> Any:
+        return model.mask(label for label, _ in read_vocab(path, reading.get("encoding")))
+
+    denied = listed(deny) if deny else None
+    if vocab := reading.get("vocab"):
+        if not (allowed := listed(vocab)).any():
+            raise InputError(f"{vocab}: it has none of the model's labels, such as {model.label_names[0]!r:.80}")
+        return ~allowed if denied is None else denied | ~allowed
+    return denied
 
 
 def load_model(source: str, tracking_uri: str | None, workdir: Path | None) -> "Model":

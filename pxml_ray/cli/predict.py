@@ -1,66 +1,67 @@
 """`pxml predict`"""
 
-import json
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Annotated, BinaryIO
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
 from ..errors import InputError
 from ..progress import track
-from .options import Jobs, ModelSource, TailWeight, TrackingUri, Workdir, load_model
+from .options import Deny, Jobs, ModelSource, TailWeight, TrackingUri, Workdir, denied_labels, load_model, reads_files
 
 _ANSWERS_PER_BATCH = 250_000
 
 
+@reads_files()
 def predict(
     source: ModelSource,
-    data: Annotated[str, Argument(metavar="INPUT", help="Rows in the training file's format; labels are optional.")],
+    data: Annotated[str | None, Argument(metavar="INPUT", help="A file of rows, or - for standard input.")] = None,
+    text: Annotated[str | None, Option(help="One text, in place of INPUT.")] = None,
+    item: Annotated[list[str] | None, Option(help="One of a user's items, in place of INPUT. Repeatable.")] = None,
     top_k: Annotated[int, Option(min=1, help="Labels for each row.")] = 5,
     out: Annotated[Path | None, Option(help="The file to write.", show_default="stdout")] = None,
+    out_format: Annotated[
+        Literal["jsonl", "csv", "matrix"] | None, Option(show_default="csv if --out ends in .csv, else jsonl")
+    ] = None,
     tail_weight: TailWeight = None,
+    min_probability: Annotated[float, Option(min=0, max=1, help="Leave out labels that are less likely.")] = 0.0,
+    deny: Deny = None,
     n_jobs: Jobs = None,
     tracking_uri: TrackingUri = None,
     workdir: Workdir = None,
+    *,
+    reading: dict[str, Any],
 ) -> None:
-    """Write {"labels": [...], "scores": [...]} for each row of INPUT, one a line, in order."""
-    from ..data import read_dataset
+    """Write the best labels for each row of INPUT, in order and with its id. INPUT needs no labels."""
+    from ..data import Dataset, read_batches
     from ..workers.threads import count_threads
+    from .outputs import WRITERS, open_output
 
-    if out and out.is_file() and Path(data).is_file() and out.samefile(data):
-        raise InputError(f"--out {out} would overwrite the input")
-    with _open_output(out) as file:
-        model = load_model(source, tracking_uri, workdir)
-        rows = read_dataset(data, like=model, labels=False)
+    if [data, text, item].count(None) != 2:
+        raise InputError("give one of INPUT, --text and --item")
+    for path in filter(None, [data, deny, reading.get("vocab")]):
+        if out and out.is_file() and Path(path).is_file() and out.samefile(path):
+            raise InputError(f"--out {out} would overwrite the input")
+
+    def answers() -> Iterator[list[dict[str, Any]]]:
+        typed = [{"items": item} if item else text]
+        batches = read_batches(data, model, **reading) if data is not None else [Dataset.from_texts(typed, [[]])]
+        filters = {"deny": denied, "min_probability": min_probability, "repeats": reading.get("repeats")}
         size = max(_ANSWERS_PER_BATCH // top_k, 1)
-        starts = range(0, len(rows), size)
-        for start in track(starts, "Predicting", enabled=len(starts) > 1 and not file.isatty()):
-            answers = model.answers(rows.X[start : start + size], top_k, tail_weight, count_threads(n_jobs))
-            lines = "".join(json.dumps(answer, ensure_ascii=False) + "\n" for answer in answers)
-            file.write(lines.encode(errors="backslashreplace"))
+        for batch in track(batches, "Predicting", enabled=bool(out and data) and sys.stderr.isatty()):
+            for start in range(0, len(batch), size):
+                rows = batch.take(slice(start, start + size))
+                found = model.answers(
+                    rows.X, top_k, tail_weight, count_threads(n_jobs), exclude=rows.exclude, **filters
+                )
+                yield [{"id": rows.ids[row], **each} if rows.ids else {**each} for row, each in enumerate(found)]
+
+    with open_output(out) as file:
+        model = load_model(source, tracking_uri, workdir)
+        denied = denied_labels(model, deny, reading)
+        WRITERS[out_format or ("csv" if out and out.suffix.lower() == ".csv" else "jsonl")](
+            file, answers(), model, top_k
+        )
         file.flush()
-
-
-@contextmanager
-def _open_output(path: Path | None) -> Iterator[BinaryIO]:
-    """A file that takes its name only once it is complete. Pipes and devices are written as they are."""
-    if path is None:
-        yield sys.stdout.buffer
-    elif path.exists() and not path.is_file():
-        with path.open("wb") as file:
-            yield file
-    else:
-        target = path.resolve()
-        if not target.parent.is_dir():
-            raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-        with TemporaryDirectory(prefix=".pxml-", dir=target.parent) as scratch:
-            draft = Path(scratch, target.name)
-            with draft.open("wb") as file:
-                yield file
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            draft.replace(target)

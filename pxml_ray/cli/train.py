@@ -10,13 +10,14 @@ from typer import Argument, Option
 
 from ..errors import InputError
 from ..params import DEFAULT_A, DEFAULT_B, DEFAULT_METHOD, METHODS, Params
-from .options import Jobs
+from .options import Jobs, reads_files
 
 logger = logging.getLogger("pxml_ray")
 
 
+@reads_files("labels", "fit")
 def train(
-    data: Annotated[str, Argument(metavar="TRAIN", help="Labelled rows: Repository text or JSON Lines.")],
+    data: Annotated[str, Argument(metavar="TRAIN", help="Labelled rows or an interaction log: a path or a URL.")],
     out: Annotated[Path, Option(help="The model folder to write.")],
     method: Annotated[str | None, Option(help=", ".join(METHODS), show_default=DEFAULT_METHOD)] = None,
     config: Annotated[Path | None, Option(help="A YAML file of parameters, such as `n_trees: 20`.")] = None,
@@ -27,6 +28,8 @@ def train(
     address: Annotated[str | None, Option(help="A Ray cluster to join.", show_default="a private Ray")] = None,
     n_jobs: Jobs = None,
     progress: Annotated[bool, Option(help="Show progress bars.")] = True,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Train a model on TRAIN and save it as a folder."""
     from ..data import read_dataset
@@ -42,7 +45,7 @@ def train(
     if address and backend == "threads":
         raise InputError("--address needs --backend ray")
     check_destination(out)
-    dataset = read_dataset(data)
+    dataset = read_dataset(data, **reading)
     with open_workers(backend, n_jobs, address, progress) as workers:
         model = Model.fit(dataset, params, workers, *pair)
         model.save(out)

@@ -2,11 +2,14 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from .options import reads_files
 
+
+@reads_files("labels", "fit")
 def tune(
     config: Annotated[Path | None, Argument(help="A YAML file; the options override its keys.")] = None,
     train: Annotated[str | None, Option(metavar="FILE", help="Rows to fit and validate on.")] = None,
@@ -19,11 +22,13 @@ def tune(
     address: Annotated[str | None, Option(help="A Ray cluster to join.", show_default="a private Ray")] = None,
     as_json: Annotated[bool, Option("--json", help="Print the outcome as one JSON object.")] = False,
     progress: Annotated[bool, Option(help="Show progress bars and each trial.")] = True,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Search A, B, c_delta and c_rank for the best PSnDCG@5, refit the winner and register it as the champion."""
     from ..tuning import tune as run_sweep
 
-    data = {"train": train, "test": test, "trials": trials}
+    data = {"train": train, "test": test, "trials": trials, "reading": reading}
     store = {"name": name, "workdir": workdir, "tracking_uri": tracking_uri}
     result = run_sweep(config, **data, **store, resume=resume, address=address, progress=progress)
     if as_json:

@@ -1,7 +1,18 @@
-"""Files and texts -> Dataset."""
+"""Files, texts and logs -> Dataset."""
 
+from .companions import read_inverse_propensities, read_vocab
 from .dataset import Dataset
-from .files import read_dataset
+from .files import read_batches, read_dataset, read_train_and_test
+from .matrices import read_matrix
 from .names import Names
 
-__all__ = ["Dataset", "Names", "read_dataset"]
+__all__ = [
+    "Dataset",
+    "Names",
+    "read_batches",
+    "read_dataset",
+    "read_inverse_propensities",
+    "read_matrix",
+    "read_train_and_test",
+    "read_vocab",
+]

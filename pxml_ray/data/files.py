@@ -1,61 +1,112 @@
-"""Reading a data file, plain or compressed, whatever its format."""
+"""Reading a data file, whatever its format."""
 
-import codecs
-import lzma
+import logging
 import os
 import re
-import zipfile
-import zlib
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
 
 from ..errors import InputError
+from ..reading import Reading
+from .arff import read_arff
+from .columns import read_table
+from .companions import read_filter, read_vocab, split_rows, with_vocab
 from .dataset import Dataset, Like
-from .jsonl import read_jsonl
-from .repository import read_repository
+from .formats import detect_format
+from .lines import read_lines
+from .matrices import read_libsvm, read_matrices, read_repository
+from .request import Request
+from .source import Source, opened
 
-# How a format starts, and its reader.
-_FORMATS = [(re.compile(rb"\s*\{"), read_jsonl), (re.compile(rb"\s*\d"), read_repository)]
-_DAMAGED = (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
+logger = logging.getLogger("pxml_ray")
+
+_READERS: dict[str, Callable[[Source, Request], Iterator[Dataset]]] = {
+    **dict.fromkeys(["csv", "tsv", "xlsx", "parquet", "jsonl"], read_table),
+    **dict.fromkeys(["annif", "libmultilabel", "fasttext", "lines"], read_lines),
+    **dict.fromkeys(["matrix", "npz", "npy"], read_matrices),
+    "repository": read_repository,
+    "libsvm": read_libsvm,
+    "arff": read_arff,
+}
 
 
-def read_dataset(path: str | os.PathLike[str], like: Like | None = None, *, labels: bool = True) -> Dataset:
-    """Read Repository text or JSON Lines from a path or an fsspec URL.
+def read_dataset(
+    path: str | os.PathLike[str], like: Like | None = None, *, part: str | None = None, **options: Any
+) -> Dataset:
+    """Read labelled rows from a path or an fsspec URL. `options` are the fields of `Reading`; docs/data.md has them.
 
-    With `like` (a Dataset, a Model or a fitted estimator) the result has its feature width and label ids.
-    With `labels=False` rows need no labels, and any that they have are ignored.
+    With `like` (a Dataset, a Model or a fitted estimator) the file is read as that one's was, and the result has its
+    feature width and label ids. A log, or a file with split files, holds training and test rows: `part` is "train",
+    "test" or "all", and by default "test" with `like` and "train" without.
     """
-    content = _read_bytes(os.fspath(path))
-    try:
-        dataset = _parse(content, labels)
-        return dataset if like is None else dataset.aligned(like)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    if part not in (None, "train", "test", "all"):
+        raise InputError(f'part must be "train", "test" or "all", not {part!r}')
+    request = _request(options, like, labels=True, part=part or ("train" if like is None else "test"))
+    vocab = request.given.vocab and like is None and read_vocab(request.given.vocab, request.given.encoding)
+    with opened(os.fspath(path), request.given.encoding) as source:
+        (dataset,) = _read(source, request)
+        dataset = _chosen_split(dataset, source, request)
+        if like is not None:
+            return dataset.aligned(like)
+        return with_vocab(dataset, vocab) if isinstance(vocab, list) else dataset
 
 
-def _read_bytes(path: str) -> bytes:
-    import fsspec
-
-    try:
-        # fsspec seeks in local files, which a pipe such as /dev/stdin cannot do.
-        opened = Path(path).open("rb") if Path(path).is_fifo() else fsspec.open(path, compression="infer", expand=False)  # noqa: SIM115
-    except (ImportError, ValueError) as error:
-        raise InputError(f"{path}: {error}") from None
-    try:
-        with opened as file:
-            content: bytes = file.read()
-    except _DAMAGED as error:
-        if isinstance(error, OSError) and (error.errno or isinstance(error, FileNotFoundError)):
-            raise
-        raise InputError(f"{path}: cannot be read, or is damaged: {error}") from None
-    return content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+def read_train_and_test(
+    train: str | os.PathLike[str], test: str | os.PathLike[str] | None = None, **options: Any
+) -> tuple[Dataset, Dataset | None]:
+    """Two files under one set of options. With no `test`, the test rows are those after a log's cut, if any."""
+    rows = read_dataset(train, **options | {"filter_file": None})
+    if test is None and rows.log is not None and (rows.reading.cut or rows.reading.test_share != 0):
+        test = train
+    # These two describe the training file alone.
+    return rows, read_dataset(test, rows, **options | {"label_file": None, "split_file": None}) if test else None
 
 
-def _parse(content: bytes, labels: bool) -> Dataset:
-    for start, read in _FORMATS:
-        if start.match(content) and b"\0" not in content[:4]:
-            return read(content, labels)
-    if not content.strip():
-        raise InputError("the file is empty")
-    if b"\0" in content[:1024]:
-        raise InputError("line 1: not UTF-8 text; save it as UTF-8 or, if it is compressed, end its name in .gz or .xz")
-    raise InputError('line 1: expected JSON Lines such as {"text": ...}, or the header "rows features labels"')
+def read_batches(path: str | os.PathLike[str], like: Like | None = None, **options: Any) -> Iterator[Dataset]:
+    """The rows of a file of any length, a few thousand at a time, without labels. A log gives a row for each user."""
+    request = _request(options, like, labels=False, part="all")
+    with opened(os.fspath(path), request.given.encoding) as source:
+        ready = None  # One batch behind, so that a short file is refused before any of it is answered.
+        for batch in filter(len, _read(source, request)):
+            if ready is not None:
+                yield ready
+            line, source.line = source.line, 0
+            ready = batch if like is None else batch.replace(X=batch.features_like(like))
+            source.line = line
+        if ready is not None:
+            yield ready
+
+
+def _request(options: dict[str, Any], like: Like | None, labels: bool, part: str) -> Request:
+    return Request(Reading.of(**options), Reading() if like is None else like.reading, labels, part)
+
+
+def _read(source: Source, request: Request) -> Iterator[Dataset]:
+    format = request.given.format or detect_format(source, request)
+    request = replace(request, given=replace(request.given, format=format))
+    filtered = read_filter(request.given.filter_file) if request.given.filter_file else {}
+    n_rows = 0
+    for batch in _READERS[format](source, request):
+        if batch.reading is Dataset.reading:
+            batch = batch.replace(reading=request.reading)
+        if filtered:
+            own = batch.exclude or [[]] * len(batch)
+            batch = batch.replace(exclude=[names + filtered.get(row, []) for row, names in enumerate(own, n_rows)])
+        n_rows += len(batch)
+        yield batch
+    if max(filtered, default=-1) >= n_rows:
+        raise InputError(f"it has {n_rows} rows, but {request.given.filter_file} filters row {max(filtered)}")
+
+
+def _chosen_split(dataset: Dataset, source: Source, request: Request) -> Dataset:
+    """The Repository's small sets hold their test rows too, so their split files are used wherever they are found."""
+    suffix = {"train": "_trSplit.txt", "test": "_tstSplit.txt"}.get(request.part)
+    stem = re.match(r"(.*)_data\.", source.file_name)
+    names = [f"{name}{suffix}" for name in (stem[1], stem[1].lower(), stem[1].capitalize())] if stem and suffix else []
+    if not (split_file := request.given.split_file or source.beside(*names)):
+        return dataset
+    column = request.reading.split or 1
+    rows = split_rows(split_file, column, len(dataset))
+    logger.info("Took the %d of %d rows in column %d of %s.", len(rows), len(dataset), column, split_file)
+    return dataset.take(rows)

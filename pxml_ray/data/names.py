@@ -34,7 +34,7 @@ class Names(Sequence[str]):
         """The position of each name, or -1."""
         found: NDArray[np.int64] = _find(self._table, self.text, self._starts, _pack(names), len(names))
         if self.n_numbered:
-            numbers = np.array([_as_number(name) for name in names], np.int64)
+            numbers = np.array([as_number(name) for name in names], np.int64)
             return np.where(found >= 0, found + self.n_numbered, np.where(numbers < self.n_numbered, numbers, -1))
         return found
 
@@ -99,7 +99,7 @@ def number_names(rows: Iterable[Iterable[str]]) -> tuple[list[str], NDArray[np.i
     return list(numbers), row_of_entry, np.array(entries, np.int64)
 
 
-def _as_number(name: str) -> int:
+def as_number(name: str) -> int:
     """The number whose name this is, or -1: "007" is not 7."""
     return int(name) if name.isdecimal() and len(name) < 19 and str(int(name)) == name else -1
 

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Self
+from itertools import compress
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from ..jit import frozen
 from ..sparse import Csr
+from .inputs import kind_of
 from .names import Names, number_names
 
 # Saved models rely on these rules: a change needs a new model format.
@@ -45,18 +47,25 @@ def tokenize(text: str) -> list[str]:
     return tokens
 
 
-def as_texts(X: Any) -> list[str] | None:
-    """`X` as a list of texts if it is a list, array or series of them; None if it is not texts."""
-    if isinstance(X, str):
-        raise InputError("X must be a list of texts, not one string")
-    if isinstance(X, Csr) or not (isinstance(X, (list, tuple)) or getattr(X, "ndim", None) == 1):
-        return None
-    is_text = [isinstance(row, str) for row in X]
-    if all(is_text):
-        return list(X)
-    if any(is_text):
-        raise InputError(f"row {is_text.index(False)} of X is not a text, though others are")
-    return None
+class Analyzer(NamedTuple):
+    """Cuts a row into terms: runs of up to `word_ngrams` words, and of `char_ngrams` characters within a word."""
+
+    word_ngrams: int = 1
+    char_ngrams: int = 0
+    items: bool = False  # Rows are Items, and each is a term as it stands.
+
+    def terms(self, row: Any) -> Collection[str]:
+        if self.items:
+            return dict.fromkeys(row)
+        words = tokenize(row)
+        terms = words[:] if self.word_ngrams else []
+        for length in range(2, self.word_ngrams + 1):
+            terms += map(" ".join, zip(*(words[start:] for start in range(length)), strict=False))
+        if length := self.char_ngrams:
+            # The # keeps them apart from words; < and > mark a word's ends.
+            for word in map("<{}>".format, words):
+                terms += ["#" + word[start : start + length] for start in range(max(len(word) - length, 0) + 1)]
+        return terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,25 +74,33 @@ class Vocabulary:
 
     terms: Names
     idf: NDArray[np.float32]
+    analyzer: Analyzer
 
     @classmethod
-    def fit(cls, texts: Sequence[str]) -> Self:
-        return cls.fit_encode(texts)[0]
+    def fit(cls, texts: Sequence[Any], analyzer: Analyzer | None = None) -> Self:
+        return cls.fit_encode(texts, analyzer)[0]
 
     @classmethod
-    def fit_encode(cls, texts: Sequence[str]) -> tuple[Self, Csr]:
-        """`fit` and `encode` in one pass over the texts."""
-        terms, rows, columns = number_names(map(tokenize, texts))
+    def fit_encode(cls, texts: Sequence[Any], analyzer: Analyzer | None = None) -> tuple[Self, Csr]:
+        """`fit` and `encode` in one pass over the texts, or Items."""
+        analyzer = Analyzer(items=True) if kind_of(texts) == "items" else analyzer or Analyzer()
+        terms, rows, columns = number_names(map(analyzer.terms, texts))
         if not terms:
-            raise InputError("the training texts hold no words")
+            raise InputError("the training rows hold no words")
         rows, columns, counts = _count(rows, columns)
-        idf = 1 + np.log((1 + len(texts)) / (1 + np.bincount(columns)))
-        vocabulary = cls(Names.of(terms), idf.astype(np.float32))
+        n_rows_with = np.bincount(columns)
+        # A phrase seen once says nothing that its words do not, and most are seen once.
+        kept = (n_rows_with > 1) | np.array([" " not in term for term in terms]) | analyzer.items
+        if not kept.all():
+            terms, n_rows_with, found = list(compress(terms, kept)), n_rows_with[kept], kept[columns]
+            rows, columns, counts = rows[found], (np.cumsum(kept) - 1)[columns[found]], counts[found]
+        idf = 1 + np.log((1 + len(texts)) / (1 + n_rows_with))
+        vocabulary = cls(Names.of(terms), idf.astype(np.float32), analyzer)
         return vocabulary, vocabulary._weigh(len(texts), rows, columns, counts)
 
-    def encode(self, texts: Sequence[str]) -> Csr:
+    def encode(self, texts: Sequence[Any]) -> Csr:
         """One row for each text. Unknown terms are left out."""
-        terms, rows, entries = number_names(map(tokenize, texts))
+        terms, rows, entries = number_names(map(self.analyzer.terms, texts))
         columns = self.terms.find(terms)[entries]
         known = columns >= 0
         return self._weigh(len(texts), *_count(rows[known], columns[known]))

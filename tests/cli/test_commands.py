@@ -1,14 +1,19 @@
+import csv
+import io
 import json
 import os
 import shutil
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from pxml_ray import Model, read_dataset
 from pxml_ray.cli import COMMANDS, main
+from pxml_ray.data import read_matrix, request
 from pxml_ray.tracking import Run, open_store, register_champion, store_uri
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -44,6 +49,75 @@ def test_predict_needs_no_labels(pxml):
     assert list(map(json.loads, out.splitlines())) == Model.load("model").answers(["coffee beans", ""], 2)
     assert pxml("predict model new.jsonl --top-k 2 --out answers.jsonl")[:2] == (0, "")
     assert Path("answers.jsonl").read_text(encoding="utf-8") == out
+
+
+def test_predict_keeps_ids_and_filters_before_the_cut(pxml, monkeypatch):
+    first, second, *rest = Model.load("model").answers(["green tea and coffee"], 4)[0]["labels"]
+    Path("deny.txt").write_text(f"{first}\nno such label\n")
+    rows = f"id,text,exclude\n007,green tea and coffee,{second}\nB,,\n"
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(rows.encode())))
+    full, empty = map(json.loads, pxml("predict model - --deny deny.txt --top-k 2")[1].splitlines())
+    assert (full["id"], full["labels"], empty["id"], empty["labels"]) == ("007", rest, "B", [])
+    Path("vocab.txt").write_text(second)
+    assert json.loads(pxml("predict model --text tea --vocab vocab.txt")[1])["labels"] == [second]
+    likely = json.loads(pxml("predict model --text tea --min-probability 0.3")[1])["probabilities"]
+    assert likely == [p for p in json.loads(pxml("predict model --text tea")[1])["probabilities"] if p >= 0.3]
+
+
+def test_csv_answers_are_inert_in_a_spreadsheet(pxml):
+    Path("rows.tsv").write_text("tea\t<=1+1>\n" * 3)
+    Path("vocab.tsv").write_text("<=1+1>\t@SUM(é)\n", encoding="utf-8")
+    Path("new.jsonl").write_text('{"id": "-2+3", "text": "tea"}\n{"id": -5, "text": "zzz"}')
+    assert pxml("train rows.tsv --vocab vocab.tsv --out model --backend threads")[0] == 0
+    assert pxml("predict model new.jsonl --out answers.csv")[0] == 0
+    tea, unknown = csv.DictReader(Path("answers.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert (tea["id"], tea["label_1"], tea["name_1"]) == ("'-2+3", "'=1+1", "'@SUM(é)")
+    assert (unknown["id"], unknown["label_1"], unknown["note"][:20]) == ("-5", "", "The model knows none")
+
+
+def test_a_score_matrix_has_numeric_labels_in_their_own_columns(pxml):
+    Path("rows.csv").write_text("text,labels\n" + "tea,10\nmap,2\n" * 3 + "...,\n")
+    assert pxml("train rows.csv --out model --backend threads")[0] == 0
+    assert pxml("predict model rows.csv --top-k 1 --out-format matrix --out scores.txt")[0] == 0
+    scores = read_matrix("scores.txt")
+    assert (scores.shape, scores.indices.tolist()) == ((7, 11), [10, 2] * 3)
+    np.testing.assert_array_equal(scores.data[:2], Model.load("model").predict_topk(["tea", "map"], 1)[1][:, 0])
+
+
+def test_predict_holds_a_few_rows_at_a_time(pxml, monkeypatch):
+    monkeypatch.setattr(request, "_BATCH_ROWS", 100)
+    peaks = []
+    for n_rows in 100, 2000, 8000:
+        Path("long.csv").write_text("id,text\n" + "".join(f"{row},{'green tea ' * 5}\n" for row in range(n_rows)))
+        tracemalloc.start()
+        pxml("predict model long.csv --out long.jsonl --top-k 1")
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert [json.loads(line)["id"] for line in Path("long.jsonl").read_text().splitlines()] == list(
+        map(str, range(8000))
+    )
+    assert peaks[2] < 1.2 * peaks[1]
+
+
+def test_inspect(pxml):
+    facts = json.loads(pxml("inspect train.txt --json")[1])
+    assert facts["format"] == "repository"
+    counts = ("rows", "features", "labels", "rows_without_features", "rows_without_labels")
+    assert [facts[name] for name in counts] == [6, 5, 4, 1, 1]
+    assert [(point["rank"], point["rows"]) for point in facts["frequency_curve"]] == [(1, 2), (2, 2), (4, 2)]
+    Path("rows.csv").write_text("text,labels\ntea,[red]\x1b[2J\n")
+    assert pxml("inspect rows.csv")[1].endswith("[red]\\x1b[2J\n")
+
+
+def test_evaluate_takes_propensities_and_a_filter(pxml):
+    assert pxml("train train.txt --out model --backend threads")[0] == 0
+    Path("inv_prop.txt").write_text("3\n" * 4)
+    scores = json.loads(pxml("evaluate model train.txt --json --propensities inv_prop.txt")[1])
+    assert scores["PSP_raw@1"] == pytest.approx(3 * scores["P@1"]) != 0
+    Path("pairs.txt").write_text(
+        "".join(f"{row} {label}\n" for row, label in zip(*read_dataset("train.txt").Y.nonzero(), strict=True))
+    )
+    assert json.loads(pxml("evaluate model train.txt --json --filter-file pairs.txt")[1])["P@5"] == 0
 
 
 def test_numeric_rows(pxml):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from pxml_ray.data.text import Vocabulary, tokenize
+from pxml_ray.data.text import Analyzer, Vocabulary, tokenize
 
 
 @pytest.mark.parametrize(
@@ -26,3 +26,11 @@ def test_agrees_with_scikit_learn():
     np.testing.assert_allclose(X.to_scipy().toarray(), reference.transform(train).toarray(), rtol=1e-6)
     np.testing.assert_allclose(vocabulary.transform(test).toarray(), reference.transform(test).toarray(), rtol=1e-6)
     assert vocabulary.transform(["nothing"]).nnz == 0
+
+
+def test_word_and_character_ngrams():
+    assert Analyzer(2, 4).terms("A teas") == ["a", "teas", "a teas", "#<a>", "#<tea", "#teas", "#eas>"]
+    vocabulary = Vocabulary.fit(["green tea", "green tea leaves"], Analyzer(2))
+    assert list(vocabulary.terms) == ["green", "tea", "green tea", "leaves"]
+    by_characters = Vocabulary.fit(["kartta", "tee"], Analyzer(0, 4))
+    assert by_characters.transform(["karttakirja"]).nnz == 4

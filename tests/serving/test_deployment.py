@@ -40,7 +40,7 @@ def test_the_served_answer_equals_the_in_process_one(url, text_model, tagged_tex
     texts = [*tagged_texts[1].X, "", "no known word"]
     expected = text_model.answers(texts, 3)
     assert post(url, {"inputs": texts, "top_k": 3}).json() == {"predictions": expected, "model_version": "1"}
-    assert expected[-1] == {"labels": [], "scores": []}
+    assert (expected[-1]["labels"], expected[-1]["scores"]) == ([], [])
 
 
 def test_texts_and_features_mix_and_keep_their_order(url, text_model):

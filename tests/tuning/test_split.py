@@ -3,16 +3,15 @@ import pytest
 from pxml_ray.tuning import SweepConfig
 from pxml_ray.tuning.split import Split
 
-from pxml_ray import metrics
+from pxml_ray import Dataset, metrics
 from pxml_ray.errors import InputError
 from pxml_ray.params import Params
-from pxml_ray.sparse import as_csr
 
 
 @pytest.fixture
-def split(tagged_texts, text_model):
+def split(tagged_texts):
     twice = tagged_texts[0].take(np.tile(np.arange(600), 2))
-    return Split.of(text_model.features(twice.X), as_csr(twice.Y), SweepConfig(evaluation_a=0.6, evaluation_b=2.6))
+    return Split.of(twice, SweepConfig(evaluation_a=0.6, evaluation_b=2.6))
 
 
 def test_copies_of_a_row_stay_on_one_side(split):
@@ -34,4 +33,4 @@ def test_the_training_pair_does_not_move_the_yardstick(split):
 
 def test_too_few_rows_are_refused():
     with pytest.raises(InputError, match="too few distinct labelled rows among 2"):
-        Split.of(as_csr(np.eye(2)), as_csr(np.eye(2)), SweepConfig())
+        Split.of(Dataset(np.eye(2), np.eye(2)), SweepConfig())

@@ -1,4 +1,4 @@
-"""The Extreme Classification Repository's text format: `rows features labels`, then rows like `0,2 0:0.5 3:1.25`."""
+"""The parser of lines like `0,2 0:0.5 3:1.25`: label ids, then feature:value pairs."""
 
 import re
 from typing import Any
@@ -8,11 +8,8 @@ from scipy.sparse import csr_matrix
 
 from ..errors import InputError
 from ..jit import F32, I32, I64, U8, entry, kernel
-from .dataset import Dataset
+from .source import Source
 
-MAX_COLUMNS = 100_000_000
-
-_HEADER = re.compile(rb"\s*(\d{1,30})[ \t]+(\d{1,30})[ \t]+(\d{1,30})[ \t]*\n")
 _NEWLINE, _SPACE, _TAB, _COMMA, _COLON, _POINT, _PLUS, _MINUS, _ZERO, _NINE, _E = b"\n \t,:.+-09e"
 _POWERS_OF_TEN = 10.0 ** np.arange(-200, 201)
 _LARGEST = float(np.finfo(np.float32).max)
@@ -20,68 +17,33 @@ _LARGEST = float(np.finfo(np.float32).max)
 _OK, _BAD_LABEL, _LABEL_RANGE, _BAD_FEATURE, _FEATURE_RANGE, _BAD_VALUE = range(6)
 _CAUSES = {
     _BAD_LABEL: "expected label ids joined by commas, found {token}",
-    _LABEL_RANGE: "a label id in {token} is out of range: the header says {n_labels} labels, and ids start at 0",
+    _LABEL_RANGE: "a label id in {token} is out of range: {limit} {n_labels:,} labels, and ids start at 0",
     _BAD_FEATURE: "expected feature:value, found {token}",
-    _FEATURE_RANGE: "the id in {token} is out of range: the header says {n_features} features, and ids start at 0",
+    _FEATURE_RANGE: "the id in {token} is out of range: {limit} {n_features:,} features, and ids start at 0",
     _BAD_VALUE: "the value in {token} is not a finite number such as 0.5 or 1e-3",
 }
 
 
-def read_repository(content: bytes, labels: bool) -> Dataset:
-    if not content.endswith(b"\n"):
-        content += b"\n"
-    start, n_rows, n_features, n_labels = _parse_header(content)
-    # Sized by the content, never by the header's claims.
-    text = np.frombuffer(content, np.uint8)[start:]
+def parse_pairs(source: Source, block: bytes, n_features: int, n_labels: int, limit: str) -> tuple[Any, Any]:
+    """X and Y with a row for each line of a block from `source.blocks`. `limit` says where the widths come from."""
+    text = np.frombuffer(block if block.endswith(b"\n") else block + b"\n", np.uint8)
+    # Arrays are sized by the content, never by a header's claims.
     n_lines, n_colons, n_commas = (int(np.count_nonzero(text == mark)) for mark in (_NEWLINE, _COLON, _COMMA))
-    fault, at, blank, x_ends, x_ids, values, y_ends, y_ids = _parse_rows(
-        text, n_lines, n_colons, n_commas, n_features, n_labels if labels else MAX_COLUMNS
+    fault, at, x_ends, x_ids, values, y_ends, y_ids = _parse_rows(
+        text, n_lines, n_colons, n_commas, n_features, n_labels
     )
     if fault:
-        cause = _CAUSES[fault].format(token=_token(content, start + at), n_features=n_features, n_labels=n_labels)
-        raise InputError(f"line {_line(content, start + at)}: {cause}")
-    rows = _choose_rows(blank, n_rows, _line(content, start - 1))
-    X = _matrix(values, x_ids, x_ends[rows], n_features)
-    if not labels:
-        return Dataset(X, csr_matrix((n_rows, 0)))
-    return Dataset(X, _matrix(np.ones(len(y_ids), np.float32), y_ids, y_ends[rows], n_labels))
-
-
-def _parse_header(content: bytes) -> tuple[int, int, int, int]:
-    header = _HEADER.match(content)
-    if not header:
-        line = _line(content, len(content) - len(content.lstrip()))
-        raise InputError(f'line {line}: expected the header "rows features labels", three whole numbers')
-    n_rows, n_features, n_labels = map(int, header.groups())
-    where = f"line {_line(content, header.end() - 1)}"
-    if max(n_features, n_labels) > MAX_COLUMNS:
-        raise InputError(f"{where}: the header claims more than the limit of {MAX_COLUMNS:,} features or labels")
-    if n_rows > len(content):
-        raise InputError(f"{where}: the header says {n_rows} rows, more than the file can hold")
-    return header.end(), n_rows, n_features, n_labels
-
-
-def _choose_rows(blank: Any, n_rows: int, header_line: int) -> Any:
-    """The lines that are rows. The header's count tells a stray blank line from a row with nothing in it."""
-    filled = np.flatnonzero(~blank)
-    if len(filled) == n_rows:
-        return filled
-    if len(blank) >= n_rows and blank[n_rows:].all():
-        return np.arange(n_rows)
-    blanks = f" and {blank.sum()} blank lines" if blank.any() else ""
-    raise InputError(f"line {header_line}: the header says {n_rows} rows, but the file has {len(filled)}{blanks}")
+        source.line += block.count(b"\n", 0, at)
+        token = repr(re.split(rb"\s", block[at : at + 40])[0].decode(errors="replace"))
+        if not n_labels and fault in (_BAD_LABEL, _LABEL_RANGE):
+            fault = _BAD_FEATURE
+        raise InputError(_CAUSES[fault].format(token=token, limit=limit, n_features=n_features, n_labels=n_labels))
+    ones = np.ones(len(y_ids), np.float32)
+    return _matrix(values, x_ids, x_ends, n_features), _matrix(ones, y_ids, y_ends, n_labels)
 
 
 def _matrix(values: F32, ids: I32, ends: I64, n_columns: int) -> Any:
     return csr_matrix((values, ids, np.concatenate(([0], ends))), shape=(len(ends), n_columns))
-
-
-def _line(content: bytes, position: int) -> int:
-    return content.count(b"\n", 0, position) + 1
-
-
-def _token(content: bytes, position: int) -> str:
-    return repr(re.split(rb"\s", content[position : position + 40])[0].decode(errors="replace"))
 
 
 # The text ends in a newline, at which every loop below stops: that keeps them within bounds.
@@ -173,19 +135,16 @@ def _read_features(text: U8, at: int, n_features: int, ids: I32, values: F32, co
 
 @entry
 def _parse_rows(text: U8, n_lines: int, n_colons: int, n_commas: int, n_features: int, n_labels: int) -> Any:
-    """The first fault and its position, which lines are blank, and the arrays of X and Y with a row for each line."""
-    blank = np.empty(n_lines, np.bool_)
+    """The first fault and its position, and the arrays of X and Y with a row for each line."""
     x_ends, x_ids, values = np.empty(n_lines, np.int64), np.empty(n_colons, np.int32), np.empty(n_colons, np.float32)
     y_ends, y_ids = np.empty(n_lines, np.int64), np.empty(n_lines + n_commas, np.int32)
     fault = at = x_count = y_count = 0
     for line in range(n_lines):
-        at = _skip_spaces(text, at)
-        blank[line] = text[at] == _NEWLINE
-        fault, at, y_count = _read_labels(text, at, n_labels, y_ids, y_count)
+        fault, at, y_count = _read_labels(text, _skip_spaces(text, at), n_labels, y_ids, y_count)
         if not fault:
             fault, at, x_count = _read_features(text, at, n_features, x_ids, values, x_count)
         if fault:
             break
         x_ends[line], y_ends[line] = x_count, y_count
         at += 1
-    return fault, at, blank, x_ends, x_ids, values, y_ends, y_ids[:y_count]
+    return fault, at, x_ends, x_ids, values, y_ends, y_ids[:y_count]

@@ -1,0 +1,134 @@
+"""Files that go with a data file: its allowed labels, its splits, its filter and its propensities."""
+
+import logging
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
+
+from ..errors import InputError
+from .cells import unwrapped
+from .dataset import Dataset
+from .inputs import label_name
+from .names import Names
+from .source import Source, opened
+from .tables import column_key, find_delimiter, open_table
+
+logger = logging.getLogger("pxml_ray")
+
+_ID_COLUMNS = ["uri", "id", "label id", "code", "item", "item id", "product id", "sku", "movie id", "label"]
+_NAME_COLUMNS = ["name", "display name", "pref label", "title", "label", "term"]
+_RETIRED_COLUMNS = ["retired", "deprecated"]
+
+
+def read_vocab(path: str, encoding: str | None = None) -> list[tuple[str, str | None]]:
+    """Labels with their display names, from `label<TAB>name` or a bare label on each line, or from a table."""
+    with opened(str(path), encoding) as source:
+        return [(_bare(label), _display_name(name)) for label, name in _vocab_entries(source)]
+
+
+def with_vocab(dataset: Dataset, entries: list[tuple[str, str | None]]) -> Dataset:
+    """The rows with the vocabulary's labels, in its order, in place of their own."""
+    own = dataset.label_names
+    if len(own) == own.n_numbered == len(entries) and not any(name for _, name in entries):
+        # As many bare lines as numbered labels: the Repository's way to name them.
+        entries = [(str(number), label) for number, (label, _) in enumerate(entries)]
+    shown = {label: name for label, name in reversed(entries) if label}
+    labels = list(dict.fromkeys(label for label, _ in entries if label))
+    names = Names(len(labels)) if labels == Names(len(labels)) else Names.of(labels)
+    rows, columns = dataset.Y.nonzero()
+    used, positions = np.unique(columns, return_inverse=True)
+    ids = names.find(used_names := own.take(used.tolist()))
+    if len(used) and (ids < 0).all():
+        raise InputError(
+            f"none of its labels, such as {used_names[0]!r:.80}, is among the vocabulary's: {labels[:2]!r:.160}"
+        )
+    if retired := [name for name, found in zip(used_names, ids, strict=True) if found < 0]:
+        logger.warning("Left out %d labels that are not in the vocabulary, such as %.80r.", len(retired), retired[0])
+    kept = ids[positions] >= 0
+    Y = csr_matrix((np.ones(kept.sum()), (rows[kept], ids[positions][kept])), shape=(len(dataset), len(names)))
+    display_names = Names.of([shown[label] or "" for label in labels]) if any(shown.values()) else None
+    return dataset.relabelled(Y, names).replace(display_names=display_names)
+
+
+def split_rows(path: str, column: int, n_rows: int) -> NDArray[np.int64]:
+    """The rows in one of the Repository's split files, which count from 1 and hold one split a column."""
+    with opened(path) as source:
+        rows = []
+        for numbers in _whole_numbers(source):
+            if column > len(numbers) or not 1 <= numbers[column - 1] <= n_rows:
+                raise InputError(f"column {column} must hold a row number from 1 to {n_rows}")
+            rows.append(numbers[column - 1] - 1)
+        return np.array(rows, np.int64)
+
+
+def read_filter(path: str) -> dict[int, list[str]]:
+    """By row, the labels that must not be suggested, from `row label` pairs that count from 0."""
+    with opened(path) as source:
+        pairs = defaultdict(list)
+        for numbers in _whole_numbers(source):
+            if len(numbers) != 2:
+                raise InputError("expected two numbers: a row and a label")
+            pairs[numbers[0]].append(str(numbers[1]))
+        return dict(pairs)
+
+
+def read_inverse_propensities(path: str, n_labels: int) -> NDArray[np.float64]:
+    """One 1/p a line, in the order of the labels."""
+    with opened(str(path)) as source:
+        values = []
+        for line in filter(str.strip, source.lines()):
+            try:
+                values.append(float(line))
+            except ValueError:
+                values.append(np.nan)
+            if not 1 <= values[-1] < np.inf:
+                raise InputError(f"an inverse propensity is a number from 1 up, not {line.strip()!r:.60}")
+        if len(values) != n_labels:
+            raise InputError(f"{len(values)} inverse propensities, but {n_labels} labels")
+        return np.array(values)
+
+
+def _vocab_entries(source: Source) -> Iterator[tuple[Any, ...]]:
+    known = [*_ID_COLUMNS, *_NAME_COLUMNS]
+    format = {".xlsx": "xlsx", ".parquet": "parquet", ".csv": "csv", ".json": "jsonl", ".jsonl": "jsonl"}.get(
+        source.suffix
+    )
+    if not format and find_delimiter(source.head, known)[0] < 2:
+        yield from ((*map(unwrapped, line.split("\t")), None)[:2] for line in source.lines() if line.strip())
+        return
+    table = open_table(source, format or "csv", known)
+    ids, retired = table.find(_ID_COLUMNS)[:1], table.find(_RETIRED_COLUMNS)
+    # Annif has a column for each language: label_en, label_fi.
+    by_language = [column for column, name in enumerate(table.columns) if re.fullmatch(r"label_\w\w\w?", name)]
+    names = [column for column in [*table.find(_NAME_COLUMNS), *by_language] if column not in ids]
+    numbered = format == "jsonl" and not ids and table.find(["uid"])  # The Repository's lbl.json.
+    if not ids and not numbered:
+        raise InputError(f"no column of labels among {table.columns!r:.200}; call it id, uri or label")
+    for number, row in enumerate(table.rows([])):
+        if not any(column_key(row[column] or "") not in ("", "0", "no", "false") for column in retired):
+            yield number if numbered else row[ids[0]], next(filter(None, (row[column] for column in names)), None)
+
+
+def _bare(label: Any) -> str:
+    name = "" if label is None else label_name(label)
+    return name[1:-1] if re.fullmatch(r"<[^<>]+>", name) else name
+
+
+def _display_name(name: Any) -> str | None:
+    return None if name is None else label_name(str(name)) or None
+
+
+def _whole_numbers(source: Source) -> Iterator[list[int]]:
+    for line in filter(str.strip, source.lines()):
+        try:
+            numbers = list(map(float, line.replace(",", " ").split()))  # NumPy and MATLAB write 1.0e+01.
+        except ValueError:
+            numbers = [-1]
+        if not all(number >= 0 and float(number).is_integer() for number in numbers):
+            raise InputError(f"expected whole numbers, found {line.strip()!r:.60}")
+        yield list(map(int, numbers))

@@ -1,0 +1,65 @@
+"""A Dataset as the matrices that a ranker takes. Training, prediction and sweeps all go through here."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from ..jit import frozen
+from ..sparse import Csr, as_csr, stack_rows
+from .dataset import Dataset
+from .inputs import Items, label_names_of
+from .names import Names, number_names
+from .text import Analyzer, Vocabulary
+
+
+class Encoded(NamedTuple):
+    """Training rows. After the Dataset's own `n_rows`, which `label_counts` counts, comes one for each display name."""
+
+    vocabulary: Vocabulary | None
+    X: Csr
+    Y: Csr
+    label_counts: NDArray[np.int64]
+    n_rows: int
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> Self:
+        rows, Y, reading = dataset.X, as_csr(dataset.Y, "Y"), dataset.reading
+        counts = np.bincount(Y.indices, minlength=Y.n_columns)
+        if not isinstance(rows, list):
+            return cls(None, as_csr(rows), Y, counts, len(dataset))
+        if dataset.has_texts and dataset.display_names is not None and reading.learn_names is not False:
+            named = {label: name for label, name in enumerate(dataset.display_names) if name}
+            rows = [*rows, *named.values()]
+            Y = stack_rows([Y, _ones(np.arange(len(named)), np.array(list(named)), len(named), Y.n_columns)])
+        chosen = {name: value for name in Analyzer._fields if (value := getattr(reading, name, None)) is not None}
+        if not any(analyzer := Analyzer(**chosen)):
+            raise InputError("word_ngrams and char_ngrams cannot both be 0")
+        return cls(*Vocabulary.fit_encode(rows, analyzer), Y, counts, len(dataset))
+
+    def features(self, dataset: Dataset) -> Csr:
+        """Other rows, such as validation rows, in the same columns."""
+        return as_csr(dataset.X) if self.vocabulary is None else self.vocabulary.encode(dataset.X)
+
+
+def exclusions(label_names: Names, inputs: Any, exclude: Sequence[Any] | None, repeats: Any) -> Csr | None:
+    """By row, the labels not to suggest: those in `exclude` and, unless `repeats`, the row's own items."""
+    lists = None if exclude is None else [label_names_of(() if names is None else names) for names in exclude]
+    n_rows = len(inputs) if isinstance(inputs, list) else inputs.n_rows if isinstance(inputs, Csr) else inputs.shape[0]
+    if lists is not None and len(lists) != n_rows:
+        raise InputError(f"exclude needs a list of labels for each of the {n_rows} rows, not {len(lists)} lists")
+    if isinstance(inputs, list) and inputs and isinstance(inputs[0], Items) and not repeats:
+        lists = inputs if lists is None else [[*names, *items] for names, items in zip(lists, inputs, strict=True)]
+    if lists is None or not any(lists):
+        return None
+    distinct, rows, entries = number_names(lists)
+    ids = label_names.find(distinct)[entries]
+    return _ones(rows[ids >= 0], ids[ids >= 0], n_rows, len(label_names))
+
+
+def _ones(rows: NDArray[np.int64], columns: NDArray[np.int64], n_rows: int, n_columns: int) -> Csr:
+    pairs = np.unique(rows << 32 | columns)
+    indptr = (pairs >> 32).searchsorted(np.arange(n_rows + 1))
+    return frozen(Csr(indptr, pairs.astype(np.uint32), np.ones(len(pairs), np.float32), n_columns))

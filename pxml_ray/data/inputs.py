@@ -1,0 +1,84 @@
+"""What callers give as rows and labels, made plain: texts, sets of items, and names."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from numbers import Integral, Real
+from typing import Any
+
+from ..errors import InputError
+from ..sparse import Csr
+
+
+class Items(tuple[str, ...]):
+    """The names of the items that a user has. Callers write `{"items": [...]}`."""
+
+    __slots__ = ()
+
+
+def as_inputs(X: Any) -> list[str] | list[Items] | None:
+    """`X` as a list of texts or of Items; None if it is numbers. The text columns of a data frame are joined."""
+    if isinstance(X, str | Mapping) and not hasattr(X, "tocsr"):
+        raise InputError(f"X must be a list of rows, not one {'string' if isinstance(X, str) else 'mapping'}")
+    if hasattr(X, "columns"):
+        return _frame_texts(X)
+    if isinstance(X, Csr) or not (isinstance(X, list | tuple) or getattr(X, "ndim", None) == 1) or hasattr(X, "tocsr"):
+        return None
+    for kind, name in (str, "a text"), ((Mapping, Items), '{"items": [...]}'):
+        matches = [isinstance(row, kind) for row in X]
+        if all(matches):
+            return list(X) if kind is str else list(map(_items_of, X))
+        if any(matches):
+            raise InputError(f"row {matches.index(False)} of X is not {name}, though others are")
+    return None
+
+
+def kind_of(inputs: Any) -> str:
+    """ "texts", "items" or "numeric features", for what `as_inputs` returned or a matrix."""
+    if not isinstance(inputs, list):
+        return "numeric features"
+    return "items" if inputs and isinstance(inputs[0], Items) else "texts"
+
+
+def label_names_of(labels: Iterable[Any]) -> list[str]:
+    """One row's labels as names."""
+    if type(labels) is not list and (isinstance(labels, (str, bytes, dict)) or not isinstance(labels, Iterable)):
+        raise InputError(f"a row's labels must be a list of names, not {labels!r:.60}")
+    return [name for label in labels if (name := label_name(label))]
+
+
+def label_name(label: object) -> str:
+    """Without spaces around it, and with accents written one way. Tables turn whole numbers into 7.0, which is "7"."""
+    if isinstance(label, str) and "\0" not in label:
+        return _shared_name(label) if len(label) < 200 else _plain_name(label)
+    if isinstance(label, Real) and not isinstance(label, bool):
+        if isinstance(label, Integral):
+            return str(label)
+        if float(label).is_integer() and abs(float(label)) < 2**53:
+            return str(int(float(label)))
+    raise InputError(f"a label must be a name or a whole number, not {label!r:.60}")
+
+
+def _plain_name(text: str) -> str:
+    return unicodedata.normalize("NFC", str(text).strip())
+
+
+_shared_name = lru_cache(2**17)(_plain_name)  # One copy of a name, however many rows have it.
+
+
+def _items_of(row: Any) -> Items:
+    if isinstance(row, Items):
+        return row
+    if row.keys() != {"items"}:
+        raise InputError(f'a row of items is {{"items": [...]}}, not {row!r:.60}')
+    return Items(label_names_of(row["items"]))
+
+
+def _frame_texts(frame: Any) -> list[str] | None:
+    columns = [frame.iloc[:, column] for column in range(frame.shape[1])]
+    is_text = [column.dtype.kind == "O" and all(isinstance(v, str) for v in column.dropna()) for column in columns]
+    if not any(is_text):
+        return None
+    if not all(is_text):
+        raise InputError(f"X has columns of text, but its column {frame.columns[is_text.index(False)]!r} is not one")
+    return [" ".join(cell for cell in row if isinstance(cell, str)) for row in zip(*columns, strict=True)]

@@ -1,0 +1,57 @@
+"""Formats with one text a line and no quoting: Annif's, LibMultiLabel's, fastText's, and bare texts."""
+
+import re
+from collections.abc import Iterator
+
+from ..errors import InputError
+from .cells import as_cell, bracketed, split_cells, unwrapped
+from .dataset import Dataset, label_matrix
+from .inputs import label_names_of
+from .request import Request
+from .source import Source
+
+Line = tuple[str, list[str], str | None]  # The text, its labels and its id.
+
+FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
+ANNIF_LABELS = re.compile(r'"?(?:\s*<[^<>]+>)*\s*"?')
+
+
+def read_lines(source: Source, request: Request) -> Iterator[Dataset]:
+    format = str(request.given.format)
+    if format == "lines" and request.labels:
+        raise InputError("the format `lines` has no labels")
+    parse = {"annif": _annif, "fasttext": _fasttext, "lines": _bare}.get(format) or _LibMultiLabel()
+    # Among bare texts a blank line is a row, so that answers line up with the file's lines.
+    lines = source.lines() if format == "lines" else filter(str.strip, source.lines())
+    for batch in request.batches((parse(line.removesuffix("\n")), len(line)) for line in lines):
+        texts, labels, ids = zip(*batch, strict=True) if batch else [()] * 3
+        dataset = Dataset(texts, *label_matrix(labels if request.labels else [()] * len(texts)))
+        yield dataset.replace(ids=list(ids) if any(ids) else None)
+
+
+def _annif(line: str) -> Line:
+    text, _, labels = line.partition("\t")
+    if not ANNIF_LABELS.fullmatch(labels):
+        raise InputError(f"expected labels such as <uri> <uri> after the first tab, found {labels!r:.60}")
+    return text, bracketed(labels), None
+
+
+def _fasttext(line: str) -> Line:
+    return FASTTEXT_LABEL.sub("", line).strip(), label_names_of(FASTTEXT_LABEL.findall(line)), None
+
+
+def _bare(line: str) -> Line:
+    return line, [], None
+
+
+class _LibMultiLabel:
+    """The first line decides whether there are ids."""
+
+    n_tabs = 0
+
+    def __call__(self, line: str) -> Line:
+        self.n_tabs = self.n_tabs or min(max(line.count("\t"), 1), 2)
+        if line.count("\t") != self.n_tabs:
+            raise InputError(f"expected {'id<TAB>' * (self.n_tabs - 1)}labels<TAB>text, found {line!r:.60}")
+        *row_id, labels, text = line.split("\t")
+        return text, split_cells([as_cell(unwrapped(labels))], " "), unwrapped(row_id[0]) if row_id else None

@@ -1,0 +1,38 @@
+"""What the reader of a format is asked for."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from ..reading import Reading
+
+Row = TypeVar("Row")
+
+_BATCH_ROWS = 10_000
+_BATCH_CHARACTERS = 2**23
+
+
+@dataclass(frozen=True)
+class Request:
+    """With `labels`, a reader yields one Dataset. Without, it yields small ones, so that memory stays bounded."""
+
+    given: Reading = field(default_factory=Reading)
+    earlier: Reading = field(default_factory=Reading)  # The training file's.
+    labels: bool = True
+    part: str = "all"  # Of a file that holds both training and test rows: "train", "test" or "all".
+
+    @property
+    def reading(self) -> Reading:
+        return self.given.following(self.earlier)
+
+    def batches(self, rows: Iterable[tuple[Row, int]]) -> Iterator[list[Row]]:
+        """Rows, each given with its size, in one list or in several."""
+        batch: list[Row] = []
+        total = 0
+        for row, size in rows:
+            if not self.labels and (len(batch) == _BATCH_ROWS or total > _BATCH_CHARACTERS):
+                yield batch
+                batch, total = [], 0
+            batch.append(row)
+            total += size
+        yield batch

@@ -1,0 +1,108 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from pxml_ray import Dataset, InputError, read_dataset
+from pxml_ray.data import read_batches, read_train_and_test
+
+# Each item is named after the day on which it was bought.
+EVENTS = [
+    ("ann", 1),
+    ("bob", 2),
+    ("ann", 3),
+    ("bob", 4),
+    ("ann", 5),
+    ("cy", 6),
+    ("bob", 7),
+    ("ann", 8),
+    ("cy", 9),
+    ("ann", 10),
+]
+TRAIN = [(("1",), {"3"}), (("1", "3"), {"5"}), (("2",), {"4"}), (("2", "4"), {"7"})]
+TEST = [(("1", "3", "5"), {"8", "10"}), (("6",), {"9"})]
+
+
+def log(time="2024-01-{:02}", events=EVENTS, header="User ID,item,timestamp"):
+    return "\n".join([header, *(f"{user},{day},{time.format(day)}" for user, day in events)])
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        (log(), {"cut": "2024-01-08"}),
+        (log(events=EVENTS[::-1]), {"test_share": 0.3}),
+        (log("{}"), {"cut": 8}),
+        (log("2024-01-{:02}T12:00:00+02:00"), {"cut": "2024-01-08"}),
+        (log("{}/01/2024"), {"cut": "2024-01-08", "time_format": "%d/%m/%Y"}),
+        (log("", header="user,item"), {"order": "rows", "test_share": 0.3}),
+        (log("{}", header=""), {"user_column": 1, "item_column": 2, "time_column": 3, "cut": 8}),
+    ],
+)
+def test_rows_go_from_earlier_to_later_items_with_test_rows_after_the_cut(read, rows_of, content, options):
+    train = read("log.csv", content, **options)
+    assert rows_of(train) == TRAIN
+    test = read_dataset("log.csv", like=train)
+    assert (rows_of(test), test.ids) == (TEST, ["ann", "cy"])
+    assert list(map(rows_of, read_train_and_test("log.csv", **options))) == [TRAIN, TEST]
+
+
+def test_validation_follows_a_cut_within_the_training_events(read, rows_of):
+    fit, validation = read("log.csv", log(), cut="2024-01-08").split(0.3)
+    assert (rows_of(fit), rows_of(validation)) == (TRAIN[:3], [(("2", "4"), {"7"})])
+
+
+@pytest.mark.parametrize(("trained", "tested"), [({"test_share": 0}, {}), ({}, {"cut": "2024-01-05"})])
+def test_events_that_were_trained_on_are_never_tested_on(read, trained, tested):
+    with pytest.raises(InputError, match="was trained on these test events"):
+        read_dataset("log.csv", like=read("log.csv", log(), **trained), **tested)
+
+
+def test_repeats_are_labels_only_if_asked_for(rows_of):
+    events = ["u"] * 3, ["tea", "map", "tea"], pd.to_datetime(["2024-01-01", "2024-01-02", "2024-01-03"])
+    assert rows_of(Dataset.from_log(*events)) == [(("tea",), {"map"})]
+    assert rows_of(Dataset.from_log(*events, repeats=True))[1:] == [(("tea", "map"), {"tea"})]
+
+
+def test_items_of_one_moment_stay_together(rows_of):
+    assert rows_of(Dataset.from_log([7] * 4, list("abcd"), [1, 1, 2, 2])) == [(("a", "b"), {"c", "d"})]
+
+
+def test_a_long_history_gives_each_item_as_a_label_once():
+    data = Dataset.from_log(["u"] * 500, range(500), range(500))
+    assert (data.Y.sum(axis=0) == 1).all()
+    assert (data.Y.nnz, max(map(len, data.X)), np.diff(data.Y.indptr).max()) == (499, 100, 10)
+
+
+@pytest.mark.parametrize("order", ["rows", "any"])
+def test_a_file_of_one_user_after_another_tests_on_many_users(read, rows_of, order):
+    content = "user,item\n" + "".join(f"{user},{item}\n" for user in range(50) for item in range(10))
+    train = read("log.csv", content, order=order)
+    test = read_dataset("log.csv", like=train)
+    assert len(test) > 20
+
+    def pairs(data):
+        return {(user, item) for user, (_, items) in zip(data.ids, rows_of(data), strict=True) for item in items}
+
+    assert not pairs(train) & pairs(test)
+
+
+def test_prediction_gets_each_users_whole_history(save):
+    (batch,) = read_batches(save("log.csv", log()))
+    assert (batch.ids, batch.X[1:]) == (["ann", "bob", "cy"], [("2", "4", "7"), ("6", "9")])
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        (log("", header="user,item"), {}, "no time column: .* --order rows .* --order any"),
+        (log("{:02}/01/2024"), {}, "the time '01/01/2024' is not .* --time-format"),
+        (log("{}") + "\nann,3,soon", {}, "the time 'soon' is not a number"),
+        (log() + "\nann,,2024-01-01", {}, "line 12: the item is missing"),
+        (log("{}"), {"cut": "2024-01-08"}, "the log's times are numbers"),
+        (log(), {"cut": "2023-01-01"}, "no user has items at two times"),
+        (log("{0},{0}", header="user,item,date,time"), {}, "any of .* could be the time column"),
+    ],
+)
+def test_faults(read, content, options, cause):
+    with pytest.raises(InputError, match=cause):
+        read("log.csv", content, **options)

@@ -1,0 +1,110 @@
+"""Runs each command and snippet of the three guides, in order, on small data."""
+
+import gzip
+import json
+import re
+import shlex
+from contextlib import ExitStack
+from pathlib import Path
+from urllib.request import Request, urlopen
+
+import numpy as np
+import pandas as pd
+import pytest
+from pxml_ray.serving import served
+
+from pxml_ray.cli import main
+
+DOCS = Path(__file__).parents[1] / "docs"
+TOPICS = {"S01": "green tea brewing leaves", "S02": "road atlas street map", "S03": "sea ships harbour waves"}
+BASKETS = [["teapot", "cups", "strainer", "caddy"], ["tent", "stove", "boots", "compass"]]
+
+
+@pytest.fixture
+def follow(tmp_path, monkeypatch, capsys, shared_ray):
+    """Follows a page. Returns what each step printed, by its command."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(page):
+        printed, url = {}, None
+        with ExitStack() as server:
+            for language, code in re.findall(r"```(sh|python)\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL):
+                for step in code.splitlines() if language == "sh" else ["python"]:
+                    program, *arguments = shlex.split(step)
+                    if program == "python":
+                        exec(code, {})
+                    elif program == "curl":
+                        path, body = arguments[0].removeprefix("localhost:8000"), arguments[-1].encode()
+                        with urlopen(Request(url + path, body, {"Content-Type": "application/json"})) as response:
+                            print(response.read().decode())
+                    elif arguments[0] == "serve":
+                        url = server.enter_context(served(arguments[1], port=0))
+                    else:
+                        with pytest.raises(SystemExit, match="0"):
+                            # Threads give the model that Ray actors do, and start sooner.
+                            main(arguments + ["--backend", "threads"] * (arguments[0] == "train"))
+                    printed[step] = capsys.readouterr().out
+        return lambda start: next(out for step, out in reversed(printed.items()) if step.startswith(start))
+
+    return run
+
+
+def first_precision(table):
+    return float(re.search(r"^P +(\S+)", table, re.MULTILINE)[1])
+
+
+def records(n_rows, seed):
+    """(id, title, topic's position) for titles made of their topic's words."""
+    random, words = np.random.default_rng(seed), [text.split() for text in TOPICS.values()]
+    return [(f"{row:04}", " ".join(random.choice(words[row % 3], 3)), row % 3) for row in range(n_rows)]
+
+
+def test_tagging(follow):
+    for seed, name in enumerate(["books.csv", "held-back.csv", "new-books.csv"]):
+        rows = [(number, title, "", list(TOPICS)[topic]) for number, title, topic in records(60, seed)]
+        table = pd.DataFrame(rows, columns=["ID", "Title", "Abstract", "Subjects"])
+        table.iloc[:, : 3 if "new" in name else 4].to_csv(name, index=False, sep=";", encoding="utf-8-sig")
+    Path("subjects.csv").write_text("ID,Name\nS01,tea\nS02,maps\nS03,seafaring\nS04,drinks\n")
+    printed = follow("tagging.md")
+    assert first_precision(printed("pxml evaluate")) > 90
+    assert json.loads(printed("pxml predict model --text"))["names"][0] == "tea"
+    suggestions = pd.read_csv("suggestions.csv", dtype=str)
+    assert suggestions[["id", "name_1"]][:2].to_numpy().tolist() == [["0000", "tea"], ["0001", "maps"]]
+    assert json.loads(printed("curl"))["predictions"][0]["names"][0] == "tea"
+
+
+def test_recommendation(follow):
+    events = [
+        (f"u{user}", item, pd.Timestamp("2024-03-01") + pd.Timedelta(days=user + 9 * step))
+        for user in range(60)
+        for step, item in enumerate(BASKETS[user % 2][: 2 if user == 0 else 4])
+    ]
+    pd.DataFrame(events, columns=["user", "item", "time"]).to_csv("orders.csv", index=False)
+    Path("sold-out.txt").write_text("strainer\n")
+    printed = follow("recommendation.md")
+    assert first_precision(printed("pxml evaluate")) > 90
+    answer = json.loads(printed("pxml predict model --item"))
+    assert (answer["labels"][0], answer["unknown_items"]) == ("cups", ["no-such-item"])
+    assert printed("python") == f"{answer['labels']} ['no-such-item']\n"
+    assert json.loads(printed("curl"))["predictions"] == [answer]
+    first_user = pd.read_csv("recommendations.csv").set_index("id").loc["u0"].filter(like="label")
+    assert not {"teapot", "cups", "strainer"} & set(first_user)
+
+
+def test_research(follow):
+    lines = ["60 6 3", *(f"{row % 3} {row % 3}:1 {3 + row % 3}:{1 + row}" for row in range(60))]
+    for name in "train.txt", "test.txt", "Bibtex_data.txt":
+        Path(name).write_text("\n".join(lines))
+    np.savetxt("bibtex_trSplit.txt", np.c_[1:46, 16:61], fmt="%d")
+    np.savetxt("bibtex_tstSplit.txt", np.c_[46:61, 1:16], fmt="%d")
+    rows = [{"uid": uid, "title": title, "content": "", "target_ind": [topic]} for uid, title, topic in records(60, 0)]
+    labels = [{"uid": uid, "title": title} for uid, title in TOPICS.items()]
+    for name, objects in ("trn", rows[:50]), ("tst", rows[50:]), ("lbl", labels):
+        Path(f"{name}.json.gz").write_bytes(gzip.compress("\n".join(map(json.dumps, objects)).encode()))
+    Path("filter_labels_test.txt").write_text("0 2\n")
+    printed = follow("research.md")
+    assert json.loads(printed("pxml evaluate model test.txt --json"))["P@1"] > 0.9
+    assert Path("scores.txt").read_text().startswith("60 3\n0:")
+    assert "on 15 rows" in printed("pxml evaluate small")
+    assert 50 < first_precision(printed("pxml evaluate raw")) <= 90
+    assert json.loads(printed("curl"))["predictions"][0]["labels"][0] == "0"
