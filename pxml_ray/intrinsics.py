@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils, imputils
 from numba.extending import intrinsic
 
 from .jit import inline
@@ -44,6 +44,16 @@ def prefetch(_: Any, array: Any, position: Any) -> Any:
         builder.call(function, [address, word(0), word(3), word(1)])
 
     return types.void(array, types.int64), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def sealed(_: Any, array: Any) -> Any:
+    """The same array, typed as read-only: what `jit.frozen` does, inside a kernel."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return imputils.impl_ret_borrowed(context, builder, signature.return_type, arguments[0])
+
+    return array.copy(readonly=True)(array), generate
 
 
 @inline

@@ -33,6 +33,8 @@ F32Table = Annotated[NDArray[np.float32], _array(numba.float32, 2)]
 I32Table = Annotated[NDArray[np.int32], _array(numba.int32, 2)]
 ScratchF32 = Annotated[NDArray[np.float32], _array(numba.float32, readonly=False)]
 ScratchU32 = Annotated[NDArray[np.uint32], _array(numba.uint32, readonly=False)]
+OutF32Table = Annotated[NDArray[np.float32], _array(numba.float32, 2, readonly=False)]
+OutI32Table = Annotated[NDArray[np.int32], _array(numba.int32, 2, readonly=False)]
 
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean}
 _INNER = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}

@@ -7,12 +7,13 @@ from typing import Any, Self
 
 from .errors import InputError
 
-DEFAULT_METHOD = "pfastrexml"
+DEFAULT_METHOD = "pfastrexml+"
 DEFAULT_A = 0.55
 DEFAULT_B = 1.5
 
 _PUBLISHED = {"n_trees": 50, "max_leaf_size": 10, "c_delta": 1.0, "c_rank": 1.0, "tail_weight": 1.0}
 _METHOD_DEFAULTS: dict[str, dict[str, Any]] = {
+    "pfastrexml+": _PUBLISHED | {"n_trees": 6, "max_leaf_size": 30, "shortlist_size": 64},
     "pfastrexml": _PUBLISHED,
     "pfastxml": _PUBLISHED,
     "fastxml": _PUBLISHED | {"tail_weight": 0.0},
@@ -28,8 +29,11 @@ _LIMITS = {
     "tail_weight": (0, 8),
     "propensity_a": (0, 3),
     "propensity_b": (1e-3, 1e3),
+    "shortlist_size": (1, 10_000),
+    "c_label": (1e-4, 1e4),
     "alpha": (0, 1),
     "gamma": (0, 1e3),
+    "min_probability": (0, 1),
     "random_state": (0, 2**32 - 1),
 }
 
@@ -56,6 +60,8 @@ class Params:
     propensity_b: float = DEFAULT_B
     alpha: float = 0.8
     gamma: float = 30.0
+    shortlist_size: int = 100
+    c_label: float = 0.4
     random_state: int = 0
 
     @classmethod

@@ -8,14 +8,17 @@ import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from .errors import InputError
-from .intrinsics import span
+from .intrinsics import sealed, span
 from .jit import F32, I64, U32, entry, frozen, inline, kernel
 
 MAX_IDS = 2**31 - 1
 
 
 class Csr(NamedTuple):
-    """Compressed sparse rows: read-only, with rising ids in each row and finite, non-zero values."""
+    """Compressed sparse rows, read-only. Those from `as_csr` have rising ids in each row and no stored zeros.
+
+    A pattern, which only lists ids, has empty `data`.
+    """
 
     indptr: I64
     indices: U32
@@ -34,21 +37,25 @@ class Csr(NamedTuple):
 
     def take(self, rows: NDArray[Any]) -> "Csr":
         """A copy of the rows with these numbers, or of those that a mask marks."""
-        return frozen(_take(self, np.arange(self.n_rows)[rows]))
+        return _take(self, np.arange(self.n_rows)[rows])
 
     def with_data(self, data: NDArray[Any]) -> "Csr":
         return self._replace(data=frozen(data.astype(np.float32, copy=False)))
 
     def transposed(self) -> "Csr":
-        return frozen(_transpose(self))
+        return _transpose(self)
+
+    def with_sorted_ids(self) -> "Csr":
+        return self.transposed().transposed()
+
+    def pattern(self) -> "Csr":
+        return self.with_data(np.empty(0))
 
     def to_scipy(self) -> sp.csr_array:
         return sp.csr_array((self.data, self.indices, self.indptr), shape=(self.n_rows, self.n_columns), copy=True)
 
 
 def stack_rows(blocks: Sequence[Csr]) -> Csr:
-    if len(blocks) == 1:
-        return frozen(blocks[0])
     indptr = np.concatenate([[0], *(np.diff(block.indptr) for block in blocks)]).cumsum()
     indices = np.concatenate([block.indices for block in blocks])
     return frozen(Csr(indptr, indices, np.concatenate([block.data for block in blocks]), blocks[0].n_columns))
@@ -82,10 +89,12 @@ def as_csr(matrix: Any, name: str = "X") -> Csr:
     return Csr(*arrays, int(n_columns))
 
 
-def check_csr(matrix: Csr, name: str) -> None:
+def check_csr(matrix: Csr, name: str, shape: tuple[int, int]) -> None:
     """Refuse a stored matrix that a kernel could not read safely."""
-    if fault := _find_fault(*matrix):
-        raise InputError(f"{name} {_FAULTS[fault]}")
+    if (matrix.n_rows, matrix.n_columns) != shape:
+        raise InputError(f"{name} is {matrix.n_rows} by {matrix.n_columns}, not {shape[0]} by {shape[1]}")
+    if fault := _FAULTS.get(_find_fault(*matrix)):
+        raise InputError(f"{name} {fault}")
 
 
 def _as_scipy_csr(matrix: Any, name: str) -> sp.csr_array:
@@ -101,7 +110,6 @@ def _as_scipy_csr(matrix: Any, name: str) -> sp.csr_array:
 
 _UNTIDY, _NOT_FINITE, _OUT_OF_RANGE, _BAD_OFFSETS = range(1, 5)
 _FAULTS = {
-    _UNTIDY: "has unsorted, repeated or zero entries",
     _NOT_FINITE: "holds NaN, infinity or a value too large for float32",
     _OUT_OF_RANGE: "has a column index outside its width",
     _BAD_OFFSETS: "has row offsets that do not fit its entries",
@@ -142,10 +150,37 @@ def row_length(matrix: Csr, row: Any) -> int:
     return matrix.indptr[row + 1] - matrix.indptr[row]  # type: ignore[no-any-return]
 
 
+@inline
+def longest_row(matrix: Csr) -> int:
+    longest = 0
+    for row in range(len(matrix.indptr) - 1):
+        longest = max(longest, row_length(matrix, row))
+    return longest
+
+
 @kernel
 def empty_csr(n_rows: int, n_entries: int, n_columns: int) -> Csr:
     """A writable matrix to fill row by row."""
     return Csr(np.zeros(n_rows + 1, np.int64), np.empty(n_entries, np.uint32), np.empty(n_entries, np.float32), n_columns)
+
+
+@kernel
+def with_room(matrix: Csr, row: int, n_entries: int) -> Csr:
+    """A matrix being filled, enlarged if `row` could not take so many entries."""
+    used = matrix.indptr[row]
+    if used + n_entries <= len(matrix.data):
+        return matrix
+    indices, data = np.empty(2 * used + n_entries, np.uint32), np.empty(2 * used + n_entries, np.float32)
+    for k in span(0, used):
+        indices[k], data[k] = matrix.indices[k], matrix.data[k]
+    return Csr(matrix.indptr, indices, data, matrix.n_columns)
+
+
+@kernel
+def finished(matrix: Csr, n_rows: int) -> Csr:
+    """The first rows of a matrix being filled, read-only."""
+    indptr, used = matrix.indptr[: n_rows + 1], matrix.indptr[n_rows]
+    return Csr(sealed(indptr), sealed(matrix.indices[:used]), sealed(matrix.data[:used]), matrix.n_columns)
 
 
 @entry
@@ -160,13 +195,14 @@ def _take(matrix: Csr, rows: I64) -> Csr:
             taken.indices[end], taken.data[end] = matrix.indices[k], matrix.data[k]
             end += np.uint64(1)
         taken.indptr[position + 1] = end
-    return taken
+    return finished(taken, len(rows))
 
 
 @entry
 def _transpose(matrix: Csr) -> Csr:
     n_rows = len(matrix.indptr) - 1
-    columns = empty_csr(matrix.n_columns, len(matrix.data), n_rows)
+    indptr, indices = np.zeros(matrix.n_columns + 1, np.int64), np.empty(len(matrix.indices), np.uint32)
+    columns = Csr(indptr, indices, np.empty(len(matrix.data), np.float32), n_rows)
     for column in matrix.indices:
         columns.indptr[column + 1] += 1
     start = 0
@@ -175,6 +211,7 @@ def _transpose(matrix: Csr) -> Csr:
     for row in range(n_rows):
         for k in entries(matrix, row):
             slot = columns.indptr[matrix.indices[k] + 1]
-            columns.indices[slot], columns.data[slot] = row, matrix.data[k]
-            columns.indptr[matrix.indices[k] + 1] = slot + 1
-    return columns
+            columns.indptr[matrix.indices[k] + 1], columns.indices[slot] = slot + 1, row
+            if len(matrix.data):
+                columns.data[slot] = matrix.data[k]
+    return finished(columns, matrix.n_columns)

@@ -4,16 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..dots import padded
 from ..jit import F32, U32, frozen
 from ..params import Params
-from ..products import new_tally, pruned_means
-from ..sparse import Csr, stack_rows
-from ..workers import Workers
+from ..sparse import Csr, check_csr, stack_rows
+from ..tally import pruned_means
 from .grow import Growth, grow_tree
-from .trees import Trees, join_trees
+from .trees import Trees, check_trees, join_trees
 
-_LABELS_PER_LEAF = 200
-KNOBS = [6, 1, 2, 2]
+KNOBS = [4, 1, 2, 2]
 
 
 class Forest(NamedTuple):
@@ -21,23 +20,23 @@ class Forest(NamedTuple):
     leaves: Csr
 
 
-def train_forest(X: Csr, Y: Csr, weights: F32, params: Params, workers: Workers) -> Forest:
-    gains = _label_gains(Y, weights, params.method)
-    shared = X, Y, gains.data, np.sqrt(weights), params
-    grown = workers.map("Growing trees", _grow, shared, range(params.n_trees))
-    return Forest(join_trees([one.trees for one in grown]), stack_rows([one.leaves for one in grown]))
-
-
-def _label_gains(Y: Csr, weights: F32, method: str) -> Csr:
-    if method != "fastxml":
-        return Y.with_data(weights[Y.indices])
-    lengths = np.diff(Y.indptr)
-    ideal_dcg = np.cumsum(1 / np.log2(np.arange(lengths.max()) + 2))
-    return Y.with_data(np.repeat(1 / ideal_dcg[lengths - 1], lengths))
-
-
-def _grow(X: Csr, Y: Csr, gains: F32, priority: F32, params: Params, tree: int) -> Forest:
-    rows: U32 = np.arange(X.n_rows, dtype=np.uint32)
+def grow(features: Csr, gains: Csr, params: Params, number: int) -> tuple[Trees, U32]:
+    """The forest's tree of this number, and the leaf of each row. Both matrices are transposed."""
     growth = Growth(params.max_leaf_size, params.c_delta, params.c_rank, *KNOBS)
-    trees, members = grow_tree(X, Y.with_data(gains), rows, params.random_state << 24 | tree, growth)
-    return Forest(trees, pruned_means(frozen(members), Y, priority, _LABELS_PER_LEAF, new_tally(Y.n_columns)))
+    tree, leaf_of_row = grow_tree(features, gains, params.random_state << 24 | number, growth)
+    return tree._replace(separators=padded(tree.separators)), leaf_of_row
+
+
+def fill_leaves(tree: Trees, leaf_of_row: U32, Y: Csr, priority: F32, limit: int) -> Csr:
+    """Each leaf's label frequencies over the rows of Y, cut to the `limit` largest by frequency · priority."""
+    rows = frozen(Csr(np.arange(len(leaf_of_row) + 1), leaf_of_row, np.empty(0, np.float32), tree.n_leaves))
+    return pruned_means(rows.transposed(), Y, limit, priority)
+
+
+def join_forests(forests: list[Forest]) -> Forest:
+    return Forest(join_trees([one.trees for one in forests]), stack_rows([one.leaves for one in forests]))
+
+
+def check_forest(forest: Forest, n_features: int, n_labels: int) -> None:
+    check_trees(forest.trees, n_features)
+    check_csr(forest.leaves, "leaves", (forest.trees.n_leaves, n_labels))

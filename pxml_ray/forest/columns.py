@@ -30,24 +30,16 @@ class Columns(NamedTuple):
 
 
 @kernel
-def columns_of(matrix: Csr, rows: U32) -> Columns:
-    """The given rows of a matrix, as a root node."""
-    slots = np.zeros(matrix.n_columns, np.int64)
-    for row in rows:
-        for k in entries(matrix, row):
-            slots[matrix.indices[k]] += 1
-    size = 0
-    for column in range(matrix.n_columns):
-        size, slots[column] = size + slots[column], size
-    ids, local_rows, values = np.empty(size, np.uint32), np.empty(size, np.uint32), np.empty(size, np.float32)
-    for local_row, row in enumerate(rows):
-        for k in entries(matrix, row):
-            slot = slots[matrix.indices[k]]
-            ids[slot], local_rows[slot], values[slot] = matrix.indices[k], local_row, matrix.data[k]
-            slots[matrix.indices[k]] = slot + 1
-    starts = np.empty(min(size, matrix.n_columns) + 1, np.int64)
+def columns_of(transposed: Csr) -> Columns:
+    """A root node, from a matrix with a row for each feature or label."""
+    size, width = len(transposed.data), len(transposed.indptr) - 1
+    ids, starts = np.empty(size, np.uint32), np.empty(min(size, width) + 1, np.int64)
+    for column in range(width):
+        for k in entries(transposed, column):
+            ids[k] = column
+    rows, values = transposed.indices.copy(), transposed.data.copy()
     spare_rows, spare_values = np.empty(size + 1, np.uint32), np.empty(size + 1, np.float32)
-    return Columns(ids, local_rows, values, np.empty(size + 1, np.uint32), starts, spare_rows, spare_values)
+    return Columns(ids, rows, values, np.empty(size + 1, np.uint32), starts, spare_rows, spare_values)
 
 
 @loop

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..intrinsics import mix, span
-from ..jit import F32, I32, I64, U8, U32, entry, inline, kernel, loop
-from ..sparse import Csr
+from ..intrinsics import mix, sealed, span
+from ..jit import F32, U8, U32, entry, inline, kernel, loop
+from ..sparse import Csr, empty_csr, finished, with_room
 from .columns import Columns, columns_of, number_columns, partition_entries, partition_rows
 from .separator import Separator, fit_separator, new_separator, reset_separator
 from .sides import Ranking, new_ranking, random_sides, settle_sides
@@ -47,30 +47,33 @@ class _Workspace(NamedTuple):
 
 
 @entry
-def grow_tree(X: Csr, gains: Csr, rows: U32, seed: int, growth: Growth) -> tuple[Trees, Csr]:
-    """A tree over the given rows, and the rows in each of its leaves. `gains` holds each label's worth to its row."""
-    work = _new_workspace(X, gains, rows)
-    tree = Csr(np.zeros(len(rows) + 1, np.int64), np.empty(1024, np.uint32), np.empty(1024, np.float32), X.n_columns)
-    biases, links = np.empty(len(rows), np.float32), np.empty(2 * len(rows) + 1, np.int32)
-    leaf_starts = np.zeros(len(rows) + 2, np.int64)
+def grow_tree(features: Csr, gains: Csr, seed: int, growth: Growth) -> tuple[Trees, U32]:
+    """A tree, and the leaf of each row. Both matrices are transposed; `gains` holds a label's worth to each row."""
+    n_rows = features.n_columns
+    work = _new_workspace(features, gains)
+    separators = empty_csr(n_rows, n_rows, len(features.indptr) - 1)
+    biases, links = np.empty(n_rows, np.float32), np.empty(2 * n_rows + 1, np.int32)
+    leaf_of_row = np.empty(n_rows, np.uint32)
     n_inner = n_leaves = np.int64(0)
-    pending = [_Node(0, np.uint64(seed), (0, len(rows)), (0, len(work.features.ids)), (0, len(work.labels.ids)))]
+    pending = [_Node(0, np.uint64(seed), (0, n_rows), (0, len(features.data)), (0, len(gains.data)))]
     while pending:
         node = pending.pop()
         n_weights = _find_split(work, node, growth)
         if n_weights == 0:
-            links[node.link], leaf_starts[n_leaves + 1] = ~n_leaves, node.rows[1]
+            links[node.link] = ~n_leaves
+            for position in span(*node.rows):
+                leaf_of_row[work.rows[position]] = n_leaves
             n_leaves += 1
             continue
-        tree = _with_room(tree, tree.indptr[n_inner] + n_weights)
-        _store_separator(work, n_weights, tree, n_inner)
+        separators = with_room(separators, n_inner, n_weights)
+        _store_separator(work, n_weights, separators, n_inner)
         links[node.link], biases[n_inner] = n_inner, work.separator.bias[0]
         left, right = _partition(work, node, 2 * n_inner + 1)
         pending.append(right)
         pending.append(left)
         n_inner += 1
-    members = Csr(leaf_starts[: n_leaves + 1].copy(), work.rows, np.ones(len(rows), np.float32), len(X.indptr) - 1)
-    return _trimmed(tree, biases, links, n_inner), members
+    children, root = sealed(links[1 : 2 * n_inner + 1]), sealed(links[:1])
+    return Trees(finished(separators, n_inner), sealed(biases[:n_inner]), children, root), leaf_of_row
 
 
 @loop
@@ -131,26 +134,12 @@ def _store_separator(work: _Workspace, n_weights: int, tree: Csr, node: int) -> 
 
 
 @kernel
-def _new_workspace(X: Csr, gains: Csr, rows: U32) -> _Workspace:
-    n_rows = len(rows)
-    features, labels = columns_of(X, rows), columns_of(gains, rows)
+def _new_workspace(by_feature: Csr, gains: Csr) -> _Workspace:
+    n_rows = by_feature.n_columns
+    features, labels = columns_of(by_feature), columns_of(gains)
     ranking, separator = new_ranking(n_rows, len(labels.starts)), new_separator(n_rows, len(features.starts))
     sides, places, spare = np.empty(n_rows, np.uint8), np.empty(n_rows, np.uint32), np.empty(n_rows + 1, np.uint32)
-    return _Workspace(rows.copy(), features, labels, ranking, separator, sides, places, spare)
-
-
-@kernel
-def _with_room(matrix: Csr, n_entries: int) -> Csr:
-    if n_entries <= len(matrix.data):
-        return matrix
-    indices, data = np.empty(2 * n_entries, np.uint32), np.empty(2 * n_entries, np.float32)
-    for k in range(len(matrix.data)):
-        indices[k], data[k] = matrix.indices[k], matrix.data[k]
-    return Csr(matrix.indptr, indices, data, matrix.n_columns)
-
-
-@kernel
-def _trimmed(tree: Csr, biases: F32, links: I32, n_inner: int) -> Trees:
-    indptr: I64 = tree.indptr[: n_inner + 1].copy()
-    separators = Csr(indptr, tree.indices[: indptr[-1]].copy(), tree.data[: indptr[-1]].copy(), tree.n_columns)
-    return Trees(separators, biases[:n_inner].copy(), links[1 : 2 * n_inner + 1].copy(), links[:1].copy())
+    rows = np.empty(n_rows, np.uint32)
+    for row in range(n_rows):
+        rows[row] = row
+    return _Workspace(rows, features, labels, ranking, separator, sides, places, spare)

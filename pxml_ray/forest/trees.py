@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import InputError
-from ..intrinsics import span
+from ..intrinsics import sealed, span
 from ..jit import F32, I32, U32, I32Table, ScratchF32, entry, frozen, kernel, loop
-from ..products import dot_rows
-from ..sparse import Csr, row_length, stack_rows
+from ..dots import dot_rows
+from ..sparse import Csr, check_csr, row_length, stack_rows
 
 
 class Trees(NamedTuple):
@@ -20,6 +20,10 @@ class Trees(NamedTuple):
     children: I32  # a left and a right link for each inner node
     roots: I32
 
+    @property
+    def n_leaves(self) -> int:
+        return len(self.biases) + len(self.roots)
+
 
 def join_trees(trees: Sequence[Trees]) -> Trees:
     """One forest, in which each tree's nodes and leaves follow those of the tree before."""
@@ -29,19 +33,20 @@ def join_trees(trees: Sequence[Trees]) -> Trees:
         for links, joined in ((tree.children, children), (tree.roots, roots)):
             joined.append(np.where(links < 0, links - n_leaves, links + n_inner))
         n_inner += len(tree.biases)
-        n_leaves += len(tree.biases) + len(tree.roots)
+        n_leaves += tree.n_leaves
     separators, biases = stack_rows([tree.separators for tree in trees]), [tree.biases for tree in trees]
     return frozen(Trees(separators, np.concatenate(biases), np.concatenate(children), np.concatenate(roots)))
 
 
-def check_trees(trees: Trees, n_leaves: int) -> None:
+def check_trees(trees: Trees, n_features: int) -> None:
     """Refuse links that lead nowhere, or in a circle."""
-    n_inner = trees.separators.n_rows
-    if len(trees.biases) != n_inner or len(trees.children) != 2 * n_inner or len(trees.roots) == 0:
+    n_inner = len(trees.biases)
+    check_csr(trees.separators, "separators", (n_inner, n_features))
+    if len(trees.children) != 2 * n_inner or len(trees.roots) == 0:
         raise InputError("the trees' arrays differ in length")
     links = np.concatenate([trees.children, trees.roots])
     backwards = (trees.children >= 0) & (trees.children <= np.arange(2 * n_inner) // 2)
-    if links.max() >= n_inner or ~links.min() >= n_leaves or backwards.any():
+    if links.max() >= n_inner or ~links.min() >= trees.n_leaves or backwards.any():
         raise InputError("the trees have a broken link")
 
 
@@ -50,31 +55,13 @@ def find_leaves(trees: Trees, X: Csr, dense: ScratchF32) -> I32Table:
     """The leaf that each row reaches in each tree. Rows travel together, so that a node is read once."""
     n_rows = len(X.indptr) - 1
     leaves = np.empty((n_rows, len(trees.roots)), np.int32)
-    by_length = _rows_by_length(X)
     rows, spare, margins = np.empty(n_rows, np.uint32), np.empty(n_rows + 1, np.uint32), np.empty(n_rows, np.float32)
     pending = np.empty((n_rows + 1, 3), np.int32)
     for tree in range(len(trees.roots)):
         for i in range(n_rows):
-            rows[i] = by_length[i]
+            rows[i] = i
         _walk_tree(trees, tree, X, dense, rows, spare, margins, pending, leaves)
-    return leaves
-
-
-@kernel
-def _rows_by_length(X: Csr) -> U32:
-    """Visiting rows of equal length in a run lets the CPU predict where each ends."""
-    n_rows, longest = len(X.indptr) - 1, 63
-    slots = np.zeros(longest + 2, np.int64)
-    for row in range(n_rows):
-        slots[min(row_length(X, row), longest) + 1] += 1
-    for length in range(longest):
-        slots[length + 1] += slots[length]
-    rows = np.empty(n_rows, np.uint32)
-    for row in range(n_rows):
-        length = min(row_length(X, row), longest)
-        rows[slots[length]] = row
-        slots[length] += 1
-    return rows
+    return sealed(leaves)  # type: ignore[no-any-return]
 
 
 @loop

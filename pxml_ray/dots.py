@@ -1,0 +1,113 @@
+"""Dot products of rows with stored sparse vectors: the trees' separators, centroids and label scorers."""
+
+import numpy as np
+
+from .intrinsics import prefetch, span
+from .jit import F32, U32, entry, inline, loop, vectorised
+from .sparse import Csr, empty_csr, entries, finished, row_length, with_room
+
+# With few features, a vector that uses many of them is stored in full: cheap in space, and read without a search.
+_MOST_PADDED_WIDTH = 4096
+_LEAST_PADDED_SHARE = 1 / 8
+
+
+@entry
+def padded(vectors: Csr) -> Csr:
+    """The same vectors, with zeros written out in those that are quicker to read in full."""
+    n_vectors, width = len(vectors.indptr) - 1, vectors.n_columns
+    if width > _MOST_PADDED_WIDTH:
+        return vectors
+    out = empty_csr(n_vectors, len(vectors.data), width)
+    for vector in range(n_vectors):
+        start, in_full = out.indptr[vector], row_length(vectors, vector) >= _LEAST_PADDED_SHARE * width
+        length = width if in_full else row_length(vectors, vector)
+        out = with_room(out, vector, length)
+        for place in range(length):
+            out.indices[start + place], out.data[start + place] = place, 0
+        for rank, k in enumerate(entries(vectors, vector)):
+            place = start + (np.int64(vectors.indices[k]) if in_full else rank)
+            out.indices[place], out.data[place] = vectors.indices[k], vectors.data[k]
+        out.indptr[vector + 1] = start + length
+    return finished(out, n_vectors)
+
+
+@inline
+def prefetch_row(matrix: Csr, row: int) -> None:
+    start = matrix.indptr[row]
+    prefetch(matrix.indices, start)
+    prefetch(matrix.data, start)
+    prefetch(matrix.indices, start + 15)
+    prefetch(matrix.data, start + 15)
+
+
+@inline
+def prefetch_ahead(matrix: Csr, rows: U32, position: int, n_rows: int) -> None:
+    """While the first `n_rows` of `rows` are visited in turn, fetch those a few steps after `position`."""
+    prefetch(matrix.indptr, np.int64(rows[np.uint64(min(position + 16, n_rows - 1))]))
+    prefetch_row(matrix, rows[np.uint64(min(position + 8, n_rows - 1))])
+
+
+@vectorised
+def _dot_full(values: F32, dense: F32) -> np.float32:
+    total = np.float32(0)
+    for k in span(0, len(values)):
+        total += values[k] * dense[k]
+    return total
+
+
+@inline
+def dot(X: Csr, row: int, dense: F32) -> np.float32:
+    if row_length(X, row) == X.n_columns:
+        return _dot_full(X.data[X.indptr[row] : X.indptr[row + 1]], dense)
+    total = np.float32(0)
+    for k in entries(X, row):
+        total += X.data[k] * dense[X.indices[k]]
+    return total
+
+
+@inline
+def add_multiple(X: Csr, row: int, scale: np.float32, dense: F32) -> None:
+    if row_length(X, row) == X.n_columns:
+        start = np.uint64(X.indptr[row])
+        for column in span(0, X.n_columns):
+            dense[column] += scale * X.data[start + column]
+    else:
+        for k in entries(X, row):
+            dense[X.indices[k]] += scale * X.data[k]
+
+
+@inline
+def _dot_by_search(X: Csr, row: int, vectors: Csr, vector: int) -> np.float32:
+    total = np.float32(0)
+    for k in entries(X, row):
+        place, size = np.uint64(vectors.indptr[vector]), np.uint64(row_length(vectors, vector))
+        while size > 1:
+            half = size >> np.uint64(1)
+            place += half * np.uint64(vectors.indices[place + half] <= X.indices[k])
+            size -= half
+        total += X.data[k] * vectors.data[place] * np.float32(vectors.indices[place] == X.indices[k])
+    return total
+
+
+@loop
+def dot_rows(X: Csr, rows: U32, vectors: Csr, vector: int, dense: F32, out: F32) -> None:
+    """The product of each of the rows with one vector. `dense` is all zero before and after.
+
+    Spreading a sparse vector out pays only if enough rows use it. Every way adds the same terms in the same order,
+    so a row's answer does not depend on its batch.
+    """
+    length = row_length(vectors, vector)
+    if length == vectors.n_columns:
+        in_full = vectors.data[vectors.indptr[vector] : vectors.indptr[vector + 1]]
+        for i in span(0, len(rows)):
+            out[i] = dot(X, rows[i], in_full)
+    elif length > 4 * len(rows) * row_length(X, rows[len(rows) - 1]):  # The last row is the longest.
+        for i in span(0, len(rows)):
+            out[i] = _dot_by_search(X, rows[i], vectors, vector)
+    else:
+        for k in entries(vectors, vector):
+            dense[vectors.indices[k]] = vectors.data[k]
+        for i in span(0, len(rows)):
+            out[i] = dot(X, rows[i], dense)
+        for k in entries(vectors, vector):
+            dense[vectors.indices[k]] = 0

@@ -1,0 +1,1 @@
+"""The methods: how each trains its parts, checks them when loaded, and scores a block of rows."""

@@ -1,0 +1,110 @@
+"""What the calibrator is told about each label on a row's shortlist."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..dots import prefetch_ahead
+from ..intrinsics import fast_log, sigmoid, span
+from ..jit import F32, F32Table, entry, inline, loop
+from ..sparse import Csr, entries, longest_row, row_length
+from .shortlist import Scratch, Shortlists
+
+(
+    SCORE,  # of the label's linear scorer
+    LOG_FREQUENCY,  # in the row's leaves
+    MATCH,  # from the index
+    LOG_COUNT,  # of the label's training rows
+    COMPANY,  # how likely the labels that usually come with this one are here
+    ABSENCE,  # the worst shortfall among them
+    LOG_SUPPORT,  # how often this label comes with those that are likely here
+    BEST_SCORE,
+    BEST_LOG_FREQUENCY,
+    BEST_MATCH,
+    LOG_EXPECTED,  # number of labels, by the scorers alone
+    LOG_LENGTH,  # of the row
+    N_SIGNALS,
+) = range(13)
+
+
+class LabelFacts(NamedTuple):
+    log_counts: F32
+    companions: Csr  # the labels most often on a label's rows, with their shares of those rows
+
+
+@entry
+def evidence_table(X: Csr, shortlists: Shortlists, scores: F32, facts: LabelFacts, scratch: Scratch) -> F32Table:
+    """A row of signals for each shortlisted label."""
+    table = np.empty((len(scores), N_SIGNALS), np.float32)
+    signals = np.empty((N_SIGNALS, longest_row(shortlists.labels)), np.float32)
+    for row in range(len(X.indptr) - 1):
+        gather_signals(X, row, shortlists, scores, facts, scratch, signals)
+        for place, pair in enumerate(entries(shortlists.labels, row)):
+            for signal in range(N_SIGNALS):
+                table[pair, signal] = signals[signal, place]
+    return table
+
+
+@loop
+def gather_signals(
+    X: Csr, row: int, shortlists: Shortlists, scores: F32, facts: LabelFacts, scratch: Scratch, signals: F32Table
+) -> None:
+    """Fill a column of `signals` for each label on the row's shortlist."""
+    labels = shortlists.labels
+    start, size = np.uint64(labels.indptr[row]), row_length(labels, row)
+    for i in span(0, size):
+        signals[SCORE, i], signals[MATCH, i] = scores[start + i], shortlists.matches[start + i]
+    for i in span(0, size):
+        signals[LOG_FREQUENCY, i] = fast_log(labels.data[start + i] + np.float32(0.003))
+    for i in span(0, size):
+        signals[LOG_COUNT, i] = facts.log_counts[labels.indices[start + i]]
+    expected = _weigh_companions(labels, row, facts.companions, scratch, signals)
+    _fill(signals, BEST_SCORE, size, _largest(signals, SCORE, size))
+    _fill(signals, BEST_LOG_FREQUENCY, size, _largest(signals, LOG_FREQUENCY, size))
+    _fill(signals, BEST_MATCH, size, _largest(signals, MATCH, size))
+    _fill(signals, LOG_EXPECTED, size, fast_log(expected + np.float32(0.01)))
+    _fill(signals, LOG_LENGTH, size, fast_log(np.float32(row_length(X, row) + 1)))
+
+
+@inline
+def _weigh_companions(labels: Csr, row: int, companions: Csr, scratch: Scratch, signals: F32Table) -> np.float32:
+    """Fill the three signals of co-occurrence from a rough chance for each label, and return the chances' sum."""
+    start, size = np.uint64(labels.indptr[row]), row_length(labels, row)
+    chances, support, rough = scratch.by_label, scratch.tally.sums, scratch.tally.keys
+    for i in span(0, size):
+        rough[i] = sigmoid(np.float32(8) * signals[SCORE, i] - np.float32(5))
+    expected = np.float32(0)
+    for i in span(0, size):
+        chances[labels.indices[start + i]] = rough[i]
+        support[labels.indices[start + i]] = 0
+        expected += rough[i]
+    for i in span(0, size):
+        prefetch_ahead(companions, labels.indices, np.int64(start + i), len(labels.indices))
+        company, shares, absence = np.float32(0), np.float32(1e-6), np.float32(0)
+        for k in entries(companions, labels.indices[start + i]):
+            other, share = companions.indices[k], companions.data[k]
+            chance = chances[other]
+            company, shares, absence = company + share * chance, shares + share, max(absence, share - chance)
+            support[other] += share * rough[i] * np.float32(chance > 0)
+        signals[COMPANY, i], signals[ABSENCE, i] = company / shares, absence
+    for i in span(0, size):
+        label = labels.indices[start + i]
+        signals[LOG_SUPPORT, i] = support[label]
+        chances[label] = support[label] = 0
+    for i in span(0, size):
+        signals[LOG_SUPPORT, i] = fast_log(signals[LOG_SUPPORT, i] + np.float32(0.02))
+    return expected
+
+
+@inline
+def _largest(signals: F32Table, signal: int, size: int) -> np.float32:
+    largest = np.float32(-np.inf)
+    for i in span(0, size):
+        largest = max(largest, signals[signal, i])
+    return largest
+
+
+@inline
+def _fill(signals: F32Table, signal: int, size: int, value: np.float32) -> None:
+    for i in span(0, size):
+        signals[signal, i] = value
