@@ -8,7 +8,7 @@ with overrides.environment(MLFLOW_DISABLE_TELEMETRY="true", MLFLOW_DISABLE_AGENT
 
     set_telemetry_client()
 
-from .registry import CHAMPION, model_folder, register_champion
+from .registry import CHAMPION, model_folder, model_version, register_champion
 from .runs import Run
 from .store import DEFAULT_WORKDIR, open_store, sqlite_file, store_uri
 
@@ -17,6 +17,7 @@ __all__ = [
     "DEFAULT_WORKDIR",
     "Run",
     "model_folder",
+    "model_version",
     "open_store",
     "register_champion",
     "sqlite_file",

@@ -40,17 +40,26 @@ def register_champion(run: Run, model: Model, name: str) -> str:
     return version
 
 
-def model_folder(uri: str, tracking_uri: str | None = None, workdir: str | Path | None = None) -> tuple[Path, str]:
-    """The local model folder and the version of `models:/NAME@ALIAS` or `models:/NAME/VERSION`."""
+def model_version(uri: str, tracking_uri: str | None = None, workdir: str | Path | None = None) -> str:
+    """The version that `models:/NAME@ALIAS` or `models:/NAME/VERSION` names now. Nothing is downloaded."""
     if not (parts := _MODEL_URI.fullmatch(uri)):
         raise InputError(f"{uri} should look like models:/NAME@{CHAMPION} or models:/NAME/VERSION")
     store = store_uri(tracking_uri, workdir)
-    client, name = open_store(store), parts["name"]
     with explained(f"cannot load {uri} from {store}"):
-        version = parts["version"] or str(client.get_model_version_by_alias(name, parts["alias"]).version)
-        source = client.get_model_version_download_uri(name, version)
-        destination = None if is_local_uri(source, is_tracking_or_registry_uri=False) else _folder_until_exit()
-        root = mlflow.artifacts.download_artifacts(source, dst_path=destination, tracking_uri=store, registry_uri=store)
+        return parts["version"] or str(open_store(store).get_model_version_by_alias(*parts.group(1, 2)).version)
+
+
+def model_folder(
+    uri: str, tracking_uri: str | None = None, workdir: str | Path | None = None, destination: Path | None = None
+) -> tuple[Path, str]:
+    """The local model folder and the version of `uri`. A remote model is downloaded, to `destination` if given."""
+    store = store_uri(tracking_uri, workdir)
+    version, name = model_version(uri, store), re.split("[/@]", uri)[1]
+    with explained(f"cannot load {uri} from {store}"):
+        source = open_store(store).get_model_version_download_uri(name, version)
+        local = is_local_uri(source, is_tracking_or_registry_uri=False)
+        target = None if local else str(destination or _folder_until_exit())
+        root = mlflow.artifacts.download_artifacts(source, dst_path=target, tracking_uri=store, registry_uri=store)
     return Path(root) / "data" / "model", version
 
 
