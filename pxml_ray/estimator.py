@@ -23,6 +23,7 @@ from .errors import InputError
 from .model import Answer, Model
 from .params import DEFAULT_A, DEFAULT_B, DEFAULT_METHOD, Params
 from .reading import Reading
+from .sparse import Csr
 from .workers.backends import open_workers
 from .workers.threads import count_threads
 
@@ -172,7 +173,7 @@ class PfastreXML(BaseEstimator):  # type: ignore[misc]
 
     def _checked(self, X: Any, reset: bool = False) -> Any:
         """Texts and items as a list. Numbers get scikit-learn's checks, such as of a data frame's column names."""
-        if not reset and self.kind == "items" and isinstance(X, list | tuple):
+        if isinstance(X, Csr) or (not reset and self.kind == "items" and isinstance(X, list | tuple)):
             return X
         if (inputs := as_inputs(X)) is not None:
             return inputs

@@ -107,9 +107,9 @@ class Model:
         self, X: Any, k: int = 5, tail_weight: float | None = None, n_jobs: int = 1
     ) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
         """Label ids and scores as two (rows, k) arrays, best first, padded with -1 and 0."""
-        if self.vocabulary is not None and self.vocabulary.analyzer.items:
-            return self.rank(X, k, tail_weight, n_jobs)[:2]
-        return self.ranker.top_k(self._prepared(X)[1], k, tail_weight, n_jobs)
+        if hasattr(X, "indptr"):  # Straight through, for the latency of one row.
+            return self.ranker.top_k(as_csr(X), k, tail_weight, n_jobs)
+        return self.rank(X, k, tail_weight, n_jobs)[:2]
 
     def rank(
         self,
@@ -130,7 +130,7 @@ class Model:
         """
         inputs, features = self._prepared(X)
         repeats = self.reading.repeats if repeats is None else repeats
-        excluded = exclusions(self.label_names, features if inputs is None else inputs, exclude, repeats)
+        excluded = exclusions(self.label_names, inputs, features.n_rows, exclude, repeats)
         denied: Any = deny if deny is None or getattr(deny, "dtype", None) == np.bool_ else self.mask(deny)
         filters = {"exclude": excluded, "denied": denied, "min_probability": min_probability}
         return self.ranker.rank(features, k, tail_weight, n_jobs, **filters)
@@ -155,8 +155,10 @@ class Model:
             unknown = self._unknown_items(rows.inputs)
             for answer, items in zip(answers, rows.inputs, strict=True):
                 answer["unknown_items"] = [item for item in dict.fromkeys(items) if item in unknown]
-        for row in np.flatnonzero(np.diff(rows.features.indptr) == 0):
-            answers[row]["note"] = NO_KNOWN_FEATURE
+        for row in np.flatnonzero(~found[:, 0]).tolist():
+            # Filters may as well have emptied the answer.
+            if not self.ranker.scaling.weights[rows.features.slice(row, row + 1).indices].any():
+                answers[row]["note"] = NO_KNOWN_FEATURE
         return answers
 
     def evaluate(

@@ -25,6 +25,12 @@ def test_filters_act_before_the_cut(text_model, tagged_texts):
         text_model.answers(texts, deny="tag 1")
 
 
+def test_the_note_is_for_unknown_features_and_not_for_filters():
+    model = fit(Dataset(np.eye(3)[[0, 1] * 5], np.eye(2)[[0, 1] * 5]))
+    notes = [answer.get("note") for answer in model.answers(np.eye(4, 3), deny=[0, 1])]
+    assert notes == [None, None, NO_KNOWN_FEATURE, NO_KNOWN_FEATURE]
+
+
 def test_a_vocabulary_names_labels_retires_some_and_teaches_those_without_rows(tmp_path):
     (tmp_path / "rows.tsv").write_text("green leaves\t<tea> <old>\nroad atlas\t<map>\n" * 5)
     (tmp_path / "vocab.tsv").write_text("<tea>\tTea\n<map>\n<art>\tModern painting\n")

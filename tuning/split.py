@@ -29,7 +29,7 @@ class Split(NamedTuple):
         if not fit.Y.nnz or not validation.Y.nnz:
             raise InputError(f"too few distinct labelled rows among {len(train)} to hold some out for validation")
         rows = Encoded.of(fit)
-        exclude = exclusions(fit.label_names, validation.X, validation.exclude, train.reading.repeats)
+        exclude = exclusions(fit.label_names, validation.X, len(validation), validation.exclude, train.reading.repeats)
         weights = metrics.Weights.from_counts(rows.label_counts, rows.n_rows, config.evaluation_a, config.evaluation_b)
         return cls(rows.X, rows.Y, rows.features(validation), as_csr(validation.Y), weights, exclude)
 

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import logging
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
@@ -14,6 +15,8 @@ from ..reading import Reading
 
 if TYPE_CHECKING:
     from ..model import Model
+
+logger = logging.getLogger("pxml_ray")
 
 ModelSource = Annotated[str, Argument(metavar="MODEL", help="A folder, or an MLflow URI: models:/NAME@champion.")]
 TailWeight = Annotated[
@@ -33,7 +36,7 @@ def reads_files(*uses: str) -> Callable[[Command], Command]:
 
     def parameter(name: str) -> inspect.Parameter:
         kind = list[str] if chosen[name]["kind"] is list else chosen[name]["kind"]
-        annotation = Annotated[kind | None, Option(help=chosen[name]["help"])]  # type: ignore[valid-type]
+        annotation = Annotated[kind | None, Option(help=chosen[name]["help"], metavar=_metavar(name))]  # type: ignore[valid-type]
         return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
     def decorate(command: Command) -> Command:
@@ -49,16 +52,26 @@ def reads_files(*uses: str) -> Callable[[Command], Command]:
     return decorate
 
 
+def _metavar(option: str) -> str | None:
+    return {"column": "NAME", "file": "FILE", "vocab": "FILE"}.get(option.rpartition("_")[2])
+
+
 def denied_labels(model: "Model", deny: str | None, reading: dict[str, Any]) -> Any:
     """A mask of the labels in the file `deny` and of those that --vocab no longer allows, or None."""
     from ..data import read_vocab
 
-    def listed(path: str) -> Any:
-        return model.mask(label for label, _ in read_vocab(path, reading.get("encoding")))
+    def listed(path: str, of: Any = None) -> Any:
+        labels = {label for label, _ in read_vocab(path, reading.get("encoding"), of)}
+        mask = model.mask(labels)
+        if mask.sum() < len(labels):
+            logger.warning(
+                "%d of the %d labels in %s are not the model's.", len(labels) - mask.sum(), len(labels), path
+            )
+        return mask
 
     denied = listed(deny) if deny else None
     if vocab := reading.get("vocab"):
-        if not (allowed := listed(vocab)).any():
+        if not (allowed := listed(vocab, model.label_names)).any():
             raise InputError(f"{vocab}: it has none of the model's labels, such as {model.label_names[0]!r:.80}")
         return ~allowed if denied is None else denied | ~allowed
     return denied

@@ -19,7 +19,9 @@ def predict(
     source: ModelSource,
     data: Annotated[str | None, Argument(metavar="INPUT", help="A file of rows, or - for standard input.")] = None,
     text: Annotated[str | None, Option(help="One text, in place of INPUT.")] = None,
-    item: Annotated[list[str] | None, Option(help="One of a user's items, in place of INPUT. Repeatable.")] = None,
+    item: Annotated[
+        list[str] | None, Option(metavar="ID", help="One of a user's items, in place of INPUT. Repeatable.")
+    ] = None,
     top_k: Annotated[int, Option(min=1, help="Labels for each row.")] = 5,
     out: Annotated[Path | None, Option(help="The file to write.", show_default="stdout")] = None,
     out_format: Annotated[

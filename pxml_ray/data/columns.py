@@ -79,10 +79,11 @@ def _read_rows(table: Table, request: Request, role: str) -> Iterator[Dataset]:
 
 
 def _read_log(table: Table, request: Request) -> Iterator[Dataset]:
-    reading = request.reading
-    timed = not request.given.order and (_find(table, request, "time") or not reading.order)
+    reading = replace(request.reading, order=None) if request.given.time_column else request.reading
+    if request.part == "test" and reading.trained_until is not None and reading.order != request.earlier.order:
+        raise InputError("the training log was put in order another way, so its cut cannot be found here")
     roles = {role: _require(table, request, role)[:1] for role in ("user", "item")}
-    if timed and (request.labels or request.given.time_column):
+    if request.labels and not reading.order:
         if not _find(table, request, "time"):
             raise InputError(
                 "this log has no time column: name it with --time-column, or give --order rows if the rows are "

@@ -25,27 +25,29 @@ _NAME_COLUMNS = ["name", "display name", "pref label", "title", "label", "term"]
 _RETIRED_COLUMNS = ["retired", "deprecated"]
 
 
-def read_vocab(path: str, encoding: str | None = None) -> list[tuple[str, str | None]]:
-    """Labels with their display names, from `label<TAB>name` or a bare label on each line, or from a table."""
+def read_vocab(path: str, encoding: str | None = None, of: Names | None = None) -> list[tuple[str, str | None]]:
+    """Labels with their display names, from `label<TAB>name` or a bare label on each line, or from a table.
+
+    As many bare lines as `of` has numbered labels are their display names, as the Repository gives them.
+    """
     with opened(str(path), encoding) as source:
-        return [(_bare(label), _display_name(name)) for label, name in _vocab_entries(source)]
+        entries = [(_bare(label), _display_name(name)) for label, name in _vocab_entries(source)]
+    if of is not None and len(of) == of.n_numbered == len(entries) and not any(name for _, name in entries):
+        return [(str(number), label) for number, (label, _) in enumerate(entries)]
+    return entries
 
 
 def with_vocab(dataset: Dataset, entries: list[tuple[str, str | None]]) -> Dataset:
     """The rows with the vocabulary's labels, in its order, in place of their own."""
-    own = dataset.label_names
-    if len(own) == own.n_numbered == len(entries) and not any(name for _, name in entries):
-        # As many bare lines as numbered labels: the Repository's way to name them.
-        entries = [(str(number), label) for number, (label, _) in enumerate(entries)]
     shown = {label: name for label, name in reversed(entries) if label}
     labels = list(dict.fromkeys(label for label, _ in entries if label))
     names = Names(len(labels)) if labels == Names(len(labels)) else Names.of(labels)
     rows, columns = dataset.Y.nonzero()
     used, positions = np.unique(columns, return_inverse=True)
-    ids = names.find(used_names := own.take(used.tolist()))
+    ids = names.find(used_names := dataset.label_names.take(used.tolist()))
     if len(used) and (ids < 0).all():
         raise InputError(
-            f"none of its labels, such as {used_names[0]!r:.80}, is among the vocabulary's: {labels[:2]!r:.160}"
+            f"no label of the rows, such as {used_names[0]!r:.80}, is among the vocabulary's: {labels[:2]!r:.160}"
         )
     if retired := [name for name, found in zip(used_names, ids, strict=True) if found < 0]:
         logger.warning("Left out %d labels that are not in the vocabulary, such as %.80r.", len(retired), retired[0])

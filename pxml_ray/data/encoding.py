@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..jit import frozen
 from ..sparse import Csr, as_csr, stack_rows
 from .dataset import Dataset
-from .inputs import Items, label_names_of
+from .inputs import kind_of, label_names_of
 from .names import Names, number_names
 from .text import Analyzer, Vocabulary
 
@@ -44,13 +44,12 @@ class Encoded(NamedTuple):
         return as_csr(dataset.X) if self.vocabulary is None else self.vocabulary.encode(dataset.X)
 
 
-def exclusions(label_names: Names, inputs: Any, exclude: Sequence[Any] | None, repeats: Any) -> Csr | None:
+def exclusions(label_names: Names, inputs: Any, n_rows: int, exclude: Sequence[Any] | None, repeats: Any) -> Csr | None:
     """By row, the labels not to suggest: those in `exclude` and, unless `repeats`, the row's own items."""
     lists = None if exclude is None else [label_names_of(() if names is None else names) for names in exclude]
-    n_rows = len(inputs) if isinstance(inputs, list) else inputs.n_rows if isinstance(inputs, Csr) else inputs.shape[0]
     if lists is not None and len(lists) != n_rows:
         raise InputError(f"exclude needs a list of labels for each of the {n_rows} rows, not {len(lists)} lists")
-    if isinstance(inputs, list) and inputs and isinstance(inputs[0], Items) and not repeats:
+    if kind_of(inputs) == "items" and not repeats:
         lists = inputs if lists is None else [[*names, *items] for names, items in zip(lists, inputs, strict=True)]
     if lists is None or not any(lists):
         return None

@@ -43,13 +43,14 @@ def read_dataset(
     if part not in (None, "train", "test", "all"):
         raise InputError(f'part must be "train", "test" or "all", not {part!r}')
     request = _request(options, like, labels=True, part=part or ("train" if like is None else "test"))
-    vocab = request.given.vocab and like is None and read_vocab(request.given.vocab, request.given.encoding)
     with opened(os.fspath(path), request.given.encoding) as source:
         (dataset,) = _read(source, request)
         dataset = _chosen_split(dataset, source, request)
         if like is not None:
             return dataset.aligned(like)
-        return with_vocab(dataset, vocab) if isinstance(vocab, list) else dataset
+    if not (vocab := request.given.vocab):
+        return dataset
+    return with_vocab(dataset, read_vocab(vocab, request.given.encoding, dataset.label_names))
 
 
 def read_train_and_test(

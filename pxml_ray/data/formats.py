@@ -57,7 +57,9 @@ def _is_annif(line: str) -> bool:
 
 def _is_header(line: str, delimiter: str, source: Source) -> bool:
     """With one known name: bare texts may start with "Summary, part 1", and LibMultiLabel rows with a label "text"."""
-    return source.suffix == ".tsv" if "\t" not in line else delimiter == "\t" and not _ends_in_texts([line])
+    if "\t" in line:
+        return delimiter == "\t" and not _ends_in_texts([line])
+    return source.suffix == ".tsv" or (delimiter in line and f"{delimiter} " not in line)
 
 
 def _ends_in_texts(lines: list[str]) -> bool:

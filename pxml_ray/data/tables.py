@@ -163,7 +163,7 @@ def _parquet_table(source: Source) -> Table:
 
 
 def _json_table(source: Source) -> Table:
-    columns = list(dict.fromkeys(chain.from_iterable(islice(_json_objects(source.lines()), 1000))))
+    columns = list(dict.fromkeys(chain.from_iterable(_json_objects(source.lines()))))
 
     def rows(required: Sequence[Sequence[int]]) -> Iterator[Row]:
         groups = [[columns[column] for column in group] for group in required]
@@ -173,7 +173,6 @@ def _json_table(source: Source) -> Table:
                     raise InputError(f'no "{group[0]}" field; the fields are {list(row)!r:.100}')
             yield list(map(row.get, columns))
 
-    source.line = 0
     return Table(columns, rows)
 
 

@@ -25,7 +25,7 @@ def test_the_vocabulary_replaces_the_labels(save, read, rows_of, caplog):
     assert (data.label_names, data.display_names) == (["b", "a", "new"], ["Same", "Same", ""])
     assert rows_of(data) == [("tea", {"b"}), ("map", {"a"})]
     assert "Left out 1 labels that are not in the vocabulary, such as 'old'" in caplog.text
-    with pytest.raises(InputError, match="none of its labels, such as 'tea'"):
+    with pytest.raises(InputError, match="no label of the rows, such as 'tea'"):
         read("rows.tsv", "tea\t<tea>\n", vocab="vocab.tsv")
 
 

@@ -57,6 +57,13 @@ def test_events_that_were_trained_on_are_never_tested_on(read, trained, tested):
         read_dataset("log.csv", like=read("log.csv", log(), **trained), **tested)
 
 
+def test_a_log_is_tested_in_the_order_that_it_was_trained_in(read, rows_of):
+    train = read("log.csv", log("-{}"), order="rows", test_share=0.3)
+    assert rows_of(read_dataset("log.csv", like=train)) == TEST
+    with pytest.raises(InputError, match="put in order another way"):
+        read_dataset("log.csv", like=train, time_column="timestamp")
+
+
 def test_repeats_are_labels_only_if_asked_for(rows_of):
     events = ["u"] * 3, ["tea", "map", "tea"], pd.to_datetime(["2024-01-01", "2024-01-02", "2024-01-03"])
     assert rows_of(Dataset.from_log(*events)) == [(("tea",), {"map"})]

@@ -105,6 +105,15 @@ def test_json_values(read):
     assert data.Y.toarray().tolist() == [[1, 1, 1, 0], [0, 0, 0, 1], [0, 0, 0, 0]]
 
 
+def test_a_field_may_first_appear_on_any_line(save):
+    (batch,) = read_batches(save("new.jsonl", '{"text": "a"}\n' * 2000 + '{"text": "b", "exclude": ["tea"]}'))
+    assert batch.exclude[-2:] == [[], ["tea"]]
+
+
+def test_one_known_name_marks_a_header_in_a_file_with_no_suffix(save):
+    assert [batch.X for batch in read_batches(save("new", "ISBN,Title\n1,Tea\n"))] == [["Tea"]]
+
+
 def test_the_repository_raw_text(save):
     save("lbl.json", '{"uid": "01", "title": "Tea"}\n{"uid": "02", "title": "Map"}\n{"uid": "03", "title": "Art"}\n')
     save("trn.json", '{"uid": "007", "title": "Green", "content": "tea", "target_ind": [2, 0], "target_rel": [1, 1]}')

@@ -84,6 +84,18 @@ def test_failed_trials_are_reported_with_their_cause(shared_ray):
         best_trial(trials, config.first_point)
 
 
+def test_a_log_is_read_with_the_shared_options_and_tested_after_its_cut(shared_ray, tmp_path, capsys):
+    events = sorted((user + 9 * step, user, f"{user % 2}-{step}") for user in range(80) for step in range(4))
+    (tmp_path / "log.csv").write_text("who,what\n" + "".join(f"{user},{item}\n" for _, user, item in events))
+    options = f"--train {tmp_path}/log.csv --user-column who --item-column what --order rows --workdir {tmp_path}"
+    with pytest.raises(SystemExit, match="0"):
+        main(["tune", *options.split(), "--trials", "1", "--json"])
+    outcome = json.loads(capsys.readouterr().out)
+    assert min(outcome["validation"]["P@1"], outcome["test"]["P@1"]) > 0.9
+    champion = Model.load(tracking.model_folder(outcome["uri"], workdir=tmp_path)[0])
+    assert (champion.kind, champion.reading.trained_until) == ("items", 287)
+
+
 def test_a_bad_test_file_is_reported_before_any_work(tagged_files, tmp_path):
     with pytest.raises((InputError, OSError), match=r"missing\.jsonl"):
         tune(train=tagged_files / "train.jsonl", test=tmp_path / "missing.jsonl", workdir=tmp_path / "work")
