@@ -3,17 +3,41 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .intrinsics import span
-from .jit import F32, I64, U8, U32, OutF32Table, OutI32Table, entry, inline, loop
-from .select import keep_largest
-from .sparse import Csr, entries, longest_row, row_length
+from .errors import InputError
+from .jit import F32, I64, U8, OutF32Table, OutI32Table, frozen, hot_entry, inline
+from .params import checked_number
+from .select import keep_largest, sort_falling
+from .sparse import NO_VALUES, Csr, entries, longest_row, row_length
 
 
 class Filters(NamedTuple):
     excluded: Csr  # labels by row; no rows if there are none
     denied: U8  # by label; empty if there are none
     min_probability: float
+
+
+_NO_FILTERS = frozen(
+    Filters(Csr(np.zeros(1, np.int64), np.empty(0, np.uint32), NO_VALUES, 0), np.empty(0, np.uint8), 0.0)
+)
+
+
+def checked_filters(
+    shape: tuple[int, int], exclude: Csr | None, denied: NDArray[np.bool_] | None, min_probability: float
+) -> Filters:
+    """Filters for `shape` rows and labels."""
+    if exclude is None and denied is None and min_probability == 0:
+        return _NO_FILTERS
+    if exclude is not None and (found := (exclude.n_rows, exclude.n_columns)) != shape:
+        raise InputError(f"exclude must have the shape {shape}, rows by labels, not {found}")
+    if denied is not None and (denied.shape != shape[1:] or denied.dtype != bool):
+        raise InputError(f"denied must hold True or False for each of {shape[1]:,} labels")
+    return Filters(
+        _NO_FILTERS.excluded if exclude is None else exclude,
+        _NO_FILTERS.denied if denied is None else frozen(np.ascontiguousarray(denied).view(np.uint8)),
+        checked_number("min_probability", min_probability),
+    )
 
 
 class Ranking(NamedTuple):
@@ -24,7 +48,7 @@ class Ranking(NamedTuple):
     probabilities: OutF32Table
 
 
-@entry
+@hot_entry
 def write_best(
     candidates: Csr, scores: F32, factors: F32, probabilities: F32, rows: I64, filters: Filters, size: int, out: Ranking
 ) -> I64:
@@ -37,11 +61,14 @@ def write_best(
         for pair in entries(candidates, position):
             label = candidates.indices[pair]
             allowed = _is_allowed(filters, row, label)
-            places[n], keys[n] = np.int64(pair) - start, scores[pair] * (factors[label] if len(factors) else np.float32(1))
+            places[n], keys[n] = (
+                np.int64(pair) - start,
+                scores[pair] * (factors[label] if len(factors) else np.float32(1)),
+            )
             n += np.uint64(allowed & (probabilities[pair] >= filters.min_probability))
             n_allowed += allowed
         n_best = keep_largest(places, keys, np.int64(n), k)
-        _sort_falling(places, keys, n_best)
+        sort_falling(places, keys, n_best)
         for rank in range(k):
             found = rank < n_best
             pair = start + places[rank] if found else 0
@@ -66,14 +93,3 @@ def _is_allowed(filters: Filters, row: int, label: int) -> bool:
             return False
         low, high = (middle + 1, high) if filters.excluded.indices[middle] < label else (low, middle)
     return True
-
-
-@inline
-def _sort_falling(places: U32, keys: F32, n: int) -> None:
-    """A stable insertion sort."""
-    for i in range(1, n):
-        place, key = places[i], keys[i]
-        while i > 0 and keys[i - 1] < key:
-            places[i], keys[i] = places[i - 1], keys[i - 1]
-            i -= 1
-        places[i], keys[i] = place, key

@@ -1,14 +1,27 @@
 """Dot products of rows with stored sparse vectors: the trees' separators, centroids and label scorers."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from .intrinsics import prefetch, span
-from .jit import F32, U32, entry, inline, loop, vectorised
+from .jit import F32, U32, ScratchF32, ScratchU32, entry, inline, loop, vectorised
 from .sparse import Csr, empty_csr, entries, finished, row_length, with_room
 
 # With few features, a vector that uses many of them is stored in full: cheap in space, and read without a search.
 _MOST_PADDED_WIDTH = 4096
 _LEAST_PADDED_SHARE = 1 / 8
+
+
+class Probe(NamedTuple):
+    """Working arrays for `dot_rows`, one place for each feature."""
+
+    dense: ScratchF32  # all zero between uses
+    places: ScratchU32
+
+
+def new_probe(n_features: int) -> Probe:
+    return Probe(np.zeros(n_features, np.float32), np.empty(n_features, np.uint32))
 
 
 @entry
@@ -77,33 +90,39 @@ def add_multiple(X: Csr, row: int, scale: np.float32, dense: F32) -> None:
 
 
 @inline
-def _dot_by_search(X: Csr, row: int, vectors: Csr, vector: int) -> np.float32:
+def _dot_by_search(X: Csr, row: int, vectors: Csr, vector: int, places: U32) -> np.float32:
+    """The binary searches for all the row's features advance in step, so that their cache misses overlap."""
+    wanted, values = X.indices[X.indptr[row] : X.indptr[row + 1]], X.data[X.indptr[row] : X.indptr[row + 1]]
+    start, size = np.uint64(vectors.indptr[vector]), np.uint32(row_length(vectors, vector))
+    for k in span(0, len(wanted)):
+        places[k] = 0
+    while size > 1:
+        half = size >> np.uint32(1)
+        for k in span(0, len(wanted)):
+            places[k] += half * np.uint32(vectors.indices[start + places[k] + half] <= wanted[k])
+        size -= half
     total = np.float32(0)
-    for k in entries(X, row):
-        place, size = np.uint64(vectors.indptr[vector]), np.uint64(row_length(vectors, vector))
-        while size > 1:
-            half = size >> np.uint64(1)
-            place += half * np.uint64(vectors.indices[place + half] <= X.indices[k])
-            size -= half
-        total += X.data[k] * vectors.data[place] * np.float32(vectors.indices[place] == X.indices[k])
+    for k in span(0, len(wanted)):
+        place = start + places[k]
+        total += values[k] * (vectors.data[place] * np.float32(vectors.indices[place] == wanted[k]))
     return total
 
 
 @loop
-def dot_rows(X: Csr, rows: U32, vectors: Csr, vector: int, dense: F32, out: F32) -> None:
-    """The product of each of the rows with one vector. `dense` is all zero before and after.
+def dot_rows(X: Csr, rows: U32, vectors: Csr, vector: int, probe: Probe, out: F32) -> None:
+    """The product of each of the rows with one vector.
 
     Spreading a sparse vector out pays only if enough rows use it. Every way adds the same terms in the same order,
     so a row's answer does not depend on its batch.
     """
-    length = row_length(vectors, vector)
+    length, dense = row_length(vectors, vector), probe.dense
     if length == vectors.n_columns:
         in_full = vectors.data[vectors.indptr[vector] : vectors.indptr[vector + 1]]
         for i in span(0, len(rows)):
             out[i] = dot(X, rows[i], in_full)
     elif length > 4 * len(rows) * row_length(X, rows[len(rows) - 1]):  # The last row is the longest.
         for i in span(0, len(rows)):
-            out[i] = _dot_by_search(X, rows[i], vectors, vector)
+            out[i] = _dot_by_search(X, rows[i], vectors, vector, probe.places)
     else:
         for k in entries(vectors, vector):
             dense[vectors.indices[k]] = vectors.data[k]

@@ -10,6 +10,8 @@ from .sparse import Csr, entries
 
 def held_out_rows(X: Csr, n_rows: int, seed: int) -> NDArray[np.bool_]:
     """A mask of at most `n_rows` random rows. Identical rows are all in it or all out of it."""
+    if n_rows == 0:
+        return np.zeros(X.n_rows, bool)
     _, group, sizes = np.unique(_hash_rows(X, seed), return_inverse=True, return_counts=True)
     # A text repeated many times would fill the sample alone.
     sizes[sizes > max(n_rows // 10, 1)] = 0

@@ -72,6 +72,11 @@ def mix(seed: Any, value: Any) -> np.uint64:
 
 
 @inline
+def random_below(limit: Any, seed: Any, counter: Any) -> np.uint64:
+    return (mix(seed, counter) >> np.uint64(32)) * np.uint64(limit) >> np.uint64(32)
+
+
+@inline
 def fast_exp(x: Any) -> np.float32:
     """exp(x) within 0.02%, in operations that vectorise. x is clamped to ±60."""
     power = min(max(np.float32(x), np.float32(-60)), np.float32(60)) * np.float32(1.442695)

@@ -39,6 +39,7 @@ OutI32Table = Annotated[NDArray[np.int32], _array(numba.int32, 2, readonly=False
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean}
 _INNER = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _compiling = threading.Lock()
+_loaders: list[Callable[[], Any]] = []
 
 
 def kernel(function: Function) -> Function:
@@ -64,21 +65,53 @@ def vectorised(function: Function) -> Function:
 
 def entry(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """A kernel that Python calls, compiled on first use for the signature in its annotations."""
+    return _on_first_use(function, _compile)
 
-    @functools.cache
-    def compiled() -> Any:
-        hints = get_type_hints(function, include_extras=True)
-        signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
-        with _compiling, event.install_listener("numba:compile", _Announcer()):
-            # Numba checks only a kernel's own file for changes; the cache file's name covers those it calls.
-            function.__qualname__ = f"{function.__name__}_{_kernel_sources_digest()}"
-            return numba.njit(signature, nogil=True, cache=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+
+def hot_entry(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """An `entry` whose arguments' types go unchecked, so it takes only arrays that this package made or validated.
+
+    On a single row, Numba's check would cost more than the work. NUMBA_BOUNDSCHECK=1 restores it.
+    """
+    if numba.config.BOUNDSCHECK:
+        return entry(function)
+    return _on_first_use(function, lambda source: _compile(source).get_overload(_signature(source)))
+
+
+def compile_all() -> None:
+    """Compile every entry that has been imported, or load it from the cache."""
+    for load in _loaders:
+        load()
+
+
+def _on_first_use(function: Callable[Arguments, Result], build: Callable[[Any], Any]) -> Callable[Arguments, Result]:
+    compiled = None
+
+    def load() -> Any:
+        nonlocal compiled
+        with _compiling:
+            compiled = compiled or build(function)
+        return compiled
 
     @functools.wraps(function)
-    def call(*arguments: Arguments.args, **_: Arguments.kwargs) -> Result:
-        return compiled()(*arguments)  # type: ignore[no-any-return]
+    def call(*arguments: Any) -> Any:
+        return (compiled or load())(*arguments)
 
-    return call
+    _loaders.append(load)
+    return cast(Callable[Arguments, Result], call)
+
+
+def _compile(function: Any) -> Any:
+    # Numba checks only a kernel's own file for changes; the cache file's name covers those it calls.
+    function.__qualname__ = f"{function.__name__}_{_kernel_sources_digest()}"
+    options = {"nogil": True, "cache": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    with event.install_listener("numba:compile", _Announcer()):
+        return numba.njit(_signature(function), **options)(function)
+
+
+def _signature(function: Any) -> tuple[Any, ...]:
+    hints = get_type_hints(function, include_extras=True)
+    return tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
 
 
 def frozen(value: Result) -> Result:

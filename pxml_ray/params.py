@@ -13,12 +13,21 @@ DEFAULT_B = 1.5
 
 _PUBLISHED = {"n_trees": 50, "max_leaf_size": 10, "c_delta": 1.0, "c_rank": 1.0, "tail_weight": 1.0}
 _METHOD_DEFAULTS: dict[str, dict[str, Any]] = {
-    "pfastrexml+": _PUBLISHED | {"n_trees": 6, "max_leaf_size": 30, "shortlist_size": 64},
+    "pfastrexml+": _PUBLISHED | {"n_trees": 4, "max_leaf_size": 30, "shortlist_size": 64},
     "pfastrexml": _PUBLISHED,
     "pfastxml": _PUBLISHED,
     "fastxml": _PUBLISHED | {"tail_weight": 0.0},
 }
 METHODS = tuple(_METHOD_DEFAULTS)
+
+_FOREST = ("n_trees", "max_leaf_size", "c_delta", "c_rank", "tail_weight", "random_state")
+_PROPENSITY = (*_FOREST, "propensity_a", "propensity_b")
+_ACTING = {
+    "pfastrexml+": (*_PROPENSITY, "shortlist_size", "c_label"),
+    "pfastrexml": (*_PROPENSITY, "shortlist_size", "alpha", "gamma"),
+    "pfastxml": _PROPENSITY,
+    "fastxml": _FOREST,
+}
 
 # Inclusive, and far wider than real use: beyond them float32 overflows or a fit never ends.
 _LIMITS = {
@@ -32,10 +41,15 @@ _LIMITS = {
     "shortlist_size": (1, 10_000),
     "c_label": (1e-4, 1e4),
     "alpha": (0, 1),
-    "gamma": (0, 1e3),
+    "gamma": (0, 200),
     "min_probability": (0, 1),
     "random_state": (0, 2**32 - 1),
 }
+
+
+def parameters_of(method: str) -> tuple[str, ...]:
+    """The parameters that affect a method. (A and B affect "fastxml" too, once its tail weight is above 0.)"""
+    return _ACTING[method]
 
 
 def checked_number(name: str, value: object, whole: bool = False) -> float:
@@ -61,7 +75,7 @@ class Params:
     alpha: float = 0.8
     gamma: float = 30.0
     shortlist_size: int = 100
-    c_label: float = 0.4
+    c_label: float = 0.3
     random_state: int = 0
 
     @classmethod

@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from .intrinsics import span
-from .jit import F32, I64, entry, frozen, inline
-from .sparse import Csr, empty_csr, entries, finished, row_length
+from .jit import F32, I64, frozen, hot_entry, inline
+from .sparse import NO_VALUES, Csr, empty_csr, entries, finished, row_length
 
 _SAMPLE_ROWS = 20_000
+_LEAST_CENTRED_WIDTH = 8
 
 
 class Scaling(NamedTuple):
@@ -17,19 +18,20 @@ class Scaling(NamedTuple):
 
 
 def fit_scaling(X: Csr, idf_power: float) -> Scaling:
-    """Weigh features by a power of their inverse document frequency, and centre dense signed data."""
-    frequency = np.bincount(X.indices, minlength=X.n_columns)
+    """Weigh features by a power of their inverse document frequency, and centre dense data."""
+    frequency = X.column_counts()
     weights = (frequency > 0) * (1 + np.log((X.n_rows + 1) / (frequency + 1))) ** idf_power
-    scaling = frozen(Scaling(weights.astype(np.float32), np.empty(0, np.float32)))
-    if 2 * len(X.data) <= X.n_rows * X.n_columns or X.n_columns < 8:
+    scaling = frozen(Scaling(weights.astype(np.float32), NO_VALUES))
+    if 2 * len(X.data) <= X.n_rows * X.n_columns or X.n_columns < _LEAST_CENTRED_WIDTH:
         return scaling
     # Embeddings share an offset that makes all rows look alike.
     sample = scaled_rows(X, np.arange(0, X.n_rows, X.n_rows // _SAMPLE_ROWS + 1), scaling)
+    # The 1 added leaves something of a row when all rows are the same.
     centre = np.bincount(sample.indices, sample.data, X.n_columns) / (sample.n_rows + 1)
     return scaling._replace(centre=frozen(centre.astype(np.float32)))
 
 
-@entry
+@hot_entry
 def scaled_rows(X: Csr, rows: I64, scaling: Scaling) -> Csr:
     """The given rows weighted, centred and brought to unit length. One with no known feature comes out empty."""
     size = 0
@@ -72,7 +74,7 @@ def _subtract_centre(out: Csr, position: int, centre: F32) -> None:
         out.data[k] *= scale
 
 
-@entry
+@hot_entry
 def rows_by_length(X: Csr) -> I64:
     """Row numbers, shortest row first. Visiting rows of equal length in a run lets the CPU predict where each ends."""
     n_rows, longest = len(X.indptr) - 1, 255

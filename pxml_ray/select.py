@@ -42,3 +42,14 @@ def keep_largest(ids: U32, keys: F32, n: int, limit: int) -> int:
         kept += np.uint64((bits > high) | tied)
         ties -= tied
     return limit
+
+
+@loop
+def sort_falling(ids: U32, keys: F32, n: int) -> None:
+    """A stable insertion sort of the first `n` keys, with their ids."""
+    for i in range(1, n):
+        moved, key = ids[i], keys[i]
+        while i > 0 and keys[i - 1] < key:
+            ids[i], keys[i] = ids[i - 1], keys[i - 1]
+            i -= 1
+        ids[i], keys[i] = moved, key

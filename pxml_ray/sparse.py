@@ -12,6 +12,7 @@ from .intrinsics import sealed, span
 from .jit import F32, I64, U32, entry, frozen, inline, kernel
 
 MAX_IDS = 2**31 - 1
+NO_VALUES: F32 = frozen(np.empty(0, np.float32))
 
 
 class Csr(NamedTuple):
@@ -29,6 +30,34 @@ class Csr(NamedTuple):
     def n_rows(self) -> int:
         return len(self.indptr) - 1
 
+    @property
+    def is_full(self) -> bool:
+        return len(self.indices) == self.n_rows * self.n_columns
+
+    def column_counts(self) -> I64:
+        return _count_columns(self)
+
+    def row_of_each_entry(self) -> I64:
+        return np.repeat(np.arange(self.n_rows), np.diff(self.indptr))
+
+    def positions_by_column(self) -> U32:
+        """The positions of the entries, in the order that `transposed` gives them."""
+        return (
+            self.with_data(np.arange(len(self.indices), dtype=np.uint32).view(np.float32))
+            .transposed()
+            .data.view(np.uint32)
+        )
+
+    def contains(self, other: "Csr") -> NDArray[np.bool_]:
+        """Whether each entry of `other` is one of this matrix's, whose ids must be sorted."""
+        own, wanted = (matrix.row_of_each_entry() * self.n_columns + matrix.indices for matrix in (self, other))
+        return np.append(own, -1)[np.searchsorted(own, wanted)] == wanted
+
+    def where(self, kept: NDArray[np.bool_]) -> "Csr":
+        """Only the entries that a mask marks."""
+        indptr = np.concatenate([[0], np.cumsum(kept)])[self.indptr]
+        return frozen(Csr(indptr, self.indices[kept], self.data[kept[: len(self.data)]], self.n_columns))
+
     def slice(self, start: int, stop: int) -> "Csr":
         """Consecutive rows, as a view."""
         indptr = self.indptr[start : stop + 1]
@@ -43,13 +72,13 @@ class Csr(NamedTuple):
         return self._replace(data=frozen(data.astype(np.float32, copy=False)))
 
     def transposed(self) -> "Csr":
-        return _transpose(self)
+        return _transposed(self)
 
     def with_sorted_ids(self) -> "Csr":
         return self.transposed().transposed()
 
     def pattern(self) -> "Csr":
-        return self.with_data(np.empty(0))
+        return self._replace(data=NO_VALUES)
 
     def to_scipy(self) -> sp.csr_array:
         return sp.csr_array((self.data, self.indices, self.indptr), shape=(self.n_rows, self.n_columns), copy=True)
@@ -59,6 +88,14 @@ def stack_rows(blocks: Sequence[Csr]) -> Csr:
     indptr = np.concatenate([[0], *(np.diff(block.indptr) for block in blocks)]).cumsum()
     indices = np.concatenate([block.indices for block in blocks])
     return frozen(Csr(indptr, indices, np.concatenate([block.data for block in blocks]), blocks[0].n_columns))
+
+
+def join_columns(blocks: Sequence[Csr]) -> Csr:
+    """Matrices with the same rows, side by side."""
+    starts = np.cumsum([0, *(block.n_columns for block in blocks)]).tolist()
+    moved = [block._replace(indices=block.indices + start) for block, start in zip(blocks, starts, strict=False)]
+    pieces = stack_rows(moved).take(np.arange(len(blocks) * blocks[0].n_rows).reshape(len(blocks), -1).T.ravel())
+    return pieces._replace(indptr=frozen(pieces.indptr[:: len(blocks)].copy()), n_columns=starts[-1])
 
 
 def as_csr(matrix: Any, name: str = "X") -> Csr:
@@ -161,7 +198,9 @@ def longest_row(matrix: Csr) -> int:
 @kernel
 def empty_csr(n_rows: int, n_entries: int, n_columns: int) -> Csr:
     """A writable matrix to fill row by row."""
-    return Csr(np.zeros(n_rows + 1, np.int64), np.empty(n_entries, np.uint32), np.empty(n_entries, np.float32), n_columns)
+    return Csr(
+        np.zeros(n_rows + 1, np.int64), np.empty(n_entries, np.uint32), np.empty(n_entries, np.float32), n_columns
+    )
 
 
 @kernel
@@ -185,33 +224,54 @@ def finished(matrix: Csr, n_rows: int) -> Csr:
 
 @entry
 def _take(matrix: Csr, rows: I64) -> Csr:
-    n_entries = 0
+    size = 0
     for row in rows:
-        n_entries += row_length(matrix, row)
-    taken = empty_csr(len(rows), n_entries, matrix.n_columns)
-    end = np.uint64(0)
+        size += row_length(matrix, row)
+    taken, end = _empty_like(matrix, len(rows), size, matrix.n_columns), np.uint64(0)
     for position, row in enumerate(rows):
         for k in entries(matrix, row):
-            taken.indices[end], taken.data[end] = matrix.indices[k], matrix.data[k]
+            taken.indices[end] = matrix.indices[k]
+            if len(matrix.data):
+                taken.data[end] = matrix.data[k]
             end += np.uint64(1)
         taken.indptr[position + 1] = end
     return finished(taken, len(rows))
 
 
-@entry
-def _transpose(matrix: Csr) -> Csr:
+@kernel
+def _empty_like(matrix: Csr, n_rows: int, n_entries: int, n_columns: int) -> Csr:
+    data = np.empty(n_entries if len(matrix.data) else 0, np.float32)
+    return Csr(np.zeros(n_rows + 1, np.int64), np.empty(n_entries, np.uint32), data, n_columns)
+
+
+@kernel
+def transpose(matrix: Csr) -> Csr:
+    """A writable copy with a row for each column."""
     n_rows = len(matrix.indptr) - 1
-    indptr, indices = np.zeros(matrix.n_columns + 1, np.int64), np.empty(len(matrix.indices), np.uint32)
-    columns = Csr(indptr, indices, np.empty(len(matrix.data), np.float32), n_rows)
+    columns = _empty_like(matrix, matrix.n_columns, len(matrix.indices), n_rows)
+    slots = columns.indptr[1:]
     for column in matrix.indices:
-        columns.indptr[column + 1] += 1
+        slots[column] += 1
     start = 0
     for column in range(matrix.n_columns):
-        start, columns.indptr[column + 1] = start + columns.indptr[column + 1], start
+        start, slots[column] = start + slots[column], start
     for row in range(n_rows):
         for k in entries(matrix, row):
-            slot = columns.indptr[matrix.indices[k] + 1]
-            columns.indptr[matrix.indices[k] + 1], columns.indices[slot] = slot + 1, row
+            slot = slots[matrix.indices[k]]
+            slots[matrix.indices[k]], columns.indices[slot] = slot + 1, row
             if len(matrix.data):
                 columns.data[slot] = matrix.data[k]
-    return finished(columns, matrix.n_columns)
+    return columns
+
+
+@entry
+def _transposed(matrix: Csr) -> Csr:
+    return finished(transpose(matrix), matrix.n_columns)
+
+
+@entry
+def _count_columns(matrix: Csr) -> I64:
+    counts = np.zeros(matrix.n_columns, np.int64)
+    for column in matrix.indices:
+        counts[column] += 1
+    return counts

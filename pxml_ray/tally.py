@@ -8,7 +8,7 @@ from .dots import prefetch_ahead
 from .intrinsics import span
 from .jit import F32, ScratchF32, ScratchU32, entry, inline, loop
 from .select import keep_largest
-from .sparse import Csr, empty_csr, entries, finished, with_room
+from .sparse import NO_VALUES, Csr, empty_csr, entries, finished, row_length, with_room
 
 # Keeps a sum that cancels or underflows distinct from one never touched.
 _TRACE = np.float32(1e-30)
@@ -25,9 +25,9 @@ def new_tally(width: int) -> Tally:
 
 
 @inline
-def add_row(tally: Tally, n_touched: int, matrix: Csr, row: int, scale: np.float32) -> int:
-    """Add a multiple of a matrix row, and return the new number of touched columns."""
-    for k in entries(matrix, row):
+def add_entries(tally: Tally, n_touched: int, matrix: Csr, positions: range, scale: np.float32) -> int:
+    """Add a multiple of some of a matrix's entries, and return the new number of touched columns."""
+    for k in positions:
         column = matrix.indices[k]
         before = tally.sums[column]
         tally.touched[np.uint64(n_touched)] = column
@@ -38,11 +38,8 @@ def add_row(tally: Tally, n_touched: int, matrix: Csr, row: int, scale: np.float
 
 
 def pruned_means(groups: Csr, rows: Csr, limit: int, priority: F32 | None = None) -> Csr:
-    """The mean of the rows that each group lists, cut to the `limit` largest by |mean| · priority. Ids are unsorted.
-
-    Members beyond the last of `rows` are passed over.
-    """
-    priority = np.empty(0, np.float32) if priority is None else priority
+    """The mean of the rows that each group lists, cut to the `limit` largest by |mean| · priority. Ids are unsorted."""
+    priority = NO_VALUES if priority is None else priority
     return _pruned_means(groups, rows, limit, priority, new_tally(rows.n_columns), np.empty(rows.n_columns, np.uint32))
 
 
@@ -51,7 +48,7 @@ def _pruned_means(groups: Csr, rows: Csr, limit: int, priority: F32, tally: Tall
     n_groups = len(groups.indptr) - 1
     means = empty_csr(n_groups, 16 * n_groups, rows.n_columns)
     for group in range(n_groups):
-        n_members, n_touched = _add_members(tally, groups, group, rows)
+        n_members, n_touched = row_length(groups, group), _add_members(tally, groups, group, rows)
         for k in span(0, n_touched):
             kept[k] = column = tally.touched[k]
             tally.keys[k] = abs(tally.sums[column]) * (priority[column] if len(priority) else np.float32(1))
@@ -67,12 +64,9 @@ def _pruned_means(groups: Csr, rows: Csr, limit: int, priority: F32, tally: Tall
 
 
 @loop
-def _add_members(tally: Tally, groups: Csr, group: int, rows: Csr) -> tuple[int, int]:
-    start, stop = groups.indptr[group], groups.indptr[group + 1]
-    while stop > start and groups.indices[stop - 1] >= len(rows.indptr) - 1:
-        stop -= 1
+def _add_members(tally: Tally, groups: Csr, group: int, rows: Csr) -> int:
     n_touched = np.int64(0)
-    for k in range(start, stop):
-        prefetch_ahead(rows, groups.indices, k, stop)
-        n_touched = add_row(tally, n_touched, rows, groups.indices[k], np.float32(1))
-    return stop - start, n_touched
+    for k in entries(groups, group):
+        prefetch_ahead(rows, groups.indices, np.int64(k), len(groups.indices))
+        n_touched = add_entries(tally, n_touched, rows, entries(rows, groups.indices[k]), np.float32(1))
+    return n_touched

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..intrinsics import span
 from ..jit import F32, F64, I64, U8, U32, inline, kernel, loop
-from ..sparse import Csr, entries
+from ..sparse import Csr, entries, transpose
 
 ONE = np.uint64(1)
 
@@ -30,14 +30,14 @@ class Columns(NamedTuple):
 
 
 @kernel
-def columns_of(transposed: Csr) -> Columns:
-    """A root node, from a matrix with a row for each feature or label."""
-    size, width = len(transposed.data), len(transposed.indptr) - 1
-    ids, starts = np.empty(size, np.uint32), np.empty(min(size, width) + 1, np.int64)
-    for column in range(width):
+def columns_of(matrix: Csr) -> Columns:
+    """All the rows of a matrix, as a root node."""
+    size, transposed = len(matrix.data), transpose(matrix)
+    ids, starts = np.empty(size, np.uint32), np.empty(min(size, matrix.n_columns) + 1, np.int64)
+    for column in range(matrix.n_columns):
         for k in entries(transposed, column):
             ids[k] = column
-    rows, values = transposed.indices.copy(), transposed.data.copy()
+    rows, values = transposed.indices, transposed.data
     spare_rows, spare_values = np.empty(size + 1, np.uint32), np.empty(size + 1, np.float32)
     return Columns(ids, rows, values, np.empty(size + 1, np.uint32), starts, spare_rows, spare_values)
 

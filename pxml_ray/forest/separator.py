@@ -10,6 +10,7 @@ from .columns import ONE, Columns, column_entries, running_sums
 
 # A floor under p(1 - p) bounds the step on rows that are confidently wrong, in place of a line search.
 _LEAST_CURVATURE = np.float32(0.05)
+_COORDINATE_PASSES = 2
 
 
 class Separator(NamedTuple):
@@ -47,11 +48,11 @@ def reset_separator(separator: Separator, n_rows: int, n_columns: int) -> None:
 
 
 @loop
-def fit_separator(features: Columns, n_columns: int, sides: U8, c_delta: float, separator: Separator, passes: int) -> int:
+def fit_separator(features: Columns, n_columns: int, sides: U8, c_delta: float, separator: Separator) -> int:
     """Take one Newton step from the present weights. The non-zero ones lead `working_set`; return their number."""
     _model_loss(sides, c_delta, separator)
     n_working = _choose_working_set(features, n_columns, separator)
-    for _ in range(passes):
+    for _ in range(_COORDINATE_PASSES):
         for position in span(0, n_working):
             _descend_coordinate(features, separator.working_set[position], separator)
         _descend_bias(len(sides), separator)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..dots import Probe, dot_rows
 from ..errors import InputError
 from ..intrinsics import sealed, span
-from ..jit import F32, I32, U32, I32Table, ScratchF32, entry, frozen, kernel, loop
-from ..dots import dot_rows
-from ..sparse import Csr, check_csr, row_length, stack_rows
+from ..jit import F32, I32, U32, I32Table, frozen, hot_entry, loop
+from ..sparse import Csr, check_csr, stack_rows
 
 
 class Trees(NamedTuple):
@@ -50,8 +50,8 @@ def check_trees(trees: Trees, n_features: int) -> None:
         raise InputError("the trees have a broken link")
 
 
-@entry
-def find_leaves(trees: Trees, X: Csr, dense: ScratchF32) -> I32Table:
+@hot_entry
+def find_leaves(trees: Trees, X: Csr, probe: Probe) -> I32Table:
     """The leaf that each row reaches in each tree. Rows travel together, so that a node is read once."""
     n_rows = len(X.indptr) - 1
     leaves = np.empty((n_rows, len(trees.roots)), np.int32)
@@ -60,13 +60,21 @@ def find_leaves(trees: Trees, X: Csr, dense: ScratchF32) -> I32Table:
     for tree in range(len(trees.roots)):
         for i in range(n_rows):
             rows[i] = i
-        _walk_tree(trees, tree, X, dense, rows, spare, margins, pending, leaves)
+        _walk_tree(trees, tree, X, probe, rows, spare, margins, pending, leaves)
     return sealed(leaves)  # type: ignore[no-any-return]
 
 
 @loop
 def _walk_tree(
-    trees: Trees, tree: int, X: Csr, dense: F32, rows: U32, spare: U32, margins: F32, pending: I32Table, leaves: I32Table
+    trees: Trees,
+    tree: int,
+    X: Csr,
+    probe: Probe,
+    rows: U32,
+    spare: U32,
+    margins: F32,
+    pending: I32Table,
+    leaves: I32Table,
 ) -> None:
     pending[0, 0], pending[0, 1], pending[0, 2] = trees.roots[tree], 0, len(rows)
     n_pending = min(len(rows), 1)
@@ -75,7 +83,7 @@ def _walk_tree(
         link, start, stop = pending[n_pending, 0], pending[n_pending, 1], pending[n_pending, 2]
         while link >= 0:
             here = rows[start:stop]
-            dot_rows(X, here, trees.separators, np.int64(link), dense, margins)
+            dot_rows(X, here, trees.separators, np.int64(link), probe, margins)
             middle = np.int32(start + _split_rows(here, margins, -trees.biases[link], spare))
             left, right = trees.children[2 * link], trees.children[2 * link + 1]
             pending[n_pending, 0], pending[n_pending, 1], pending[n_pending, 2] = right, middle, stop

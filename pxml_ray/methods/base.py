@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 from ..jit import F32
 from ..sparse import Csr
 
-# Fixed, so that a model never depends on the number of workers.
-_WORK_PER_JOB = 300_000
-_MOST_JOBS = 512
+# Blocks depend on the data alone, never on the number of workers.
+_WORK_PER_JOB = 400_000
+_MOST_JOBS = 1024
+
+Block = tuple[int, int]
 
 
 class TrainingRows(NamedTuple):
@@ -22,9 +24,20 @@ class TrainingRows(NamedTuple):
     n_fitting: int
     weights: F32  # 1/p for each label
 
+    def between(self, start: int, stop: int) -> tuple[Csr, Csr]:
+        return self.X.slice(start, stop), self.Y.slice(start, stop)
+
+    @property
+    def fitting(self) -> tuple[Csr, Csr]:
+        return self.between(0, self.n_fitting)
+
+    @property
+    def held_out(self) -> tuple[Csr, Csr]:
+        return self.between(self.n_fitting, self.X.n_rows)
+
 
 class Scored(NamedTuple):
-    """Each row's candidate labels. They are ranked by `scores` · `factors[label]`."""
+    """Each row's candidate labels. They are ranked by `scores`, times their label's factor if there are any."""
 
     labels: Csr
     scores: F32
@@ -32,9 +45,9 @@ class Scored(NamedTuple):
     probabilities: F32
 
 
-def even_blocks(cumulative_work: NDArray[Any]) -> list[tuple[int, int]]:
-    """Ranges of items with about equal work, given the work done before each item and after the last."""
+def even_blocks(cumulative_work: NDArray[Any], least_work: int = 0) -> list[Block]:
+    """An even number of ranges of items with about equal work, given the work before each item and after the last."""
     total, n_items = int(cumulative_work[-1]), len(cumulative_work) - 1
-    n_jobs = min(2 * (total // (2 * _WORK_PER_JOB) + 1), _MOST_JOBS)
+    n_jobs = min(2 * (total // (2 * max(_WORK_PER_JOB, least_work)) + 1), _MOST_JOBS)
     cuts = np.searchsorted(cumulative_work, np.arange(1, n_jobs) * (total / n_jobs))
-    return list(pairwise(sorted({0, *cuts.tolist(), n_items}))) or [(0, 0)]
+    return list(pairwise(sorted({0, *cuts.tolist(), n_items})))

@@ -5,17 +5,17 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..dots import padded
+from ..errors import InputError
 from ..forest import Forest, check_forest, fill_leaves, grow, join_forests
 from ..forest.trees import find_leaves
-from ..jit import F32, frozen
+from ..jit import F32
 from ..params import Params
 from ..sparse import Csr, check_csr, stack_rows
 from ..tail.centroids import squared_lengths
-from ..tail.shortlist import Scratch, make_shortlists, shortlist_products
+from ..tail.shortlist import Index, Scratch, make_shortlists, shortlist_products
 from ..tally import pruned_means
 from ..workers import Workers
-from ..errors import InputError
-from .base import Scored, TrainingRows, even_blocks
+from .base import Block, Scored, TrainingRows, even_blocks
 
 _LABELS_PER_LEAF = 200
 _FEATURES_PER_CENTROID = 512
@@ -36,13 +36,12 @@ class Published(NamedTuple):
 
     @classmethod
     def train(cls, rows: TrainingRows, params: Params, workers: Workers) -> Self:
-        X, Y, _, weights = rows
-        gains = _label_gains(Y, weights, params.method).transposed()
-        shared = X.transposed(), gains, Y, np.sqrt(weights), params
-        forest = join_forests(workers.map("Growing trees", _grow_tree, shared, range(params.n_trees)))
-        centroids = X.slice(0, 0)
+        forest = join_forests(workers.map("Growing trees", _grow_tree, (rows, params), range(params.n_trees)))
+        centroids = rows.X.slice(0, 0)
         if params.method == "pfastrexml":
-            centroids = stack_rows(workers.map("Averaging labels", _centroids, (gains, X), even_blocks(gains.indptr)))
+            label_rows = rows.Y.pattern().transposed()
+            blocks = even_blocks(label_rows.indptr)
+            centroids = stack_rows(workers.map("Finding centroids", _centroids, (label_rows, rows.X), blocks))
         return cls(forest, centroids, squared_lengths(centroids))
 
     def check(self, params: Params, n_features: int, n_labels: int) -> None:
@@ -52,31 +51,33 @@ class Published(NamedTuple):
             raise InputError("the centroids' lengths are incomplete")
 
     def score(self, X: Csr, size: int, factors: F32, params: Params, scratch: Scratch) -> Scored:
-        reached = find_leaves(self.forest.trees, X, scratch.by_feature)
-        leaves = self.forest.leaves
-        labels = make_shortlists(X, reached, leaves, leaves, 0, factors, size, scratch).labels
+        reached, leaves = find_leaves(self.forest.trees, X, scratch.probe), self.forest.leaves
+        labels = make_shortlists(X, reached, leaves, Index(leaves, depth=0), factors, size, scratch).labels
         if params.method != "pfastrexml":
             return Scored(labels, labels.data, factors, labels.data)
-        distances = 1 + self.squared_lengths[labels.indices] - 2 * shortlist_products(X, labels, self.centroids, scratch)
-        logits = np.float32(params.gamma / 2) * distances
-        log_tail = -np.maximum(logits, 0) - np.log1p(np.exp(-np.abs(logits)))
         log_forest = np.log(labels.data * factors[labels.indices])
-        scores = np.exp(params.alpha * log_forest + (1 - params.alpha) * log_tail)
-        return Scored(labels, frozen(scores), factors[:0], labels.data)
+        log_score = params.alpha * log_forest + (1 - params.alpha) * self.log_tail(X, labels, params, scratch)
+        return Scored(labels, np.exp(log_score), factors[:0], labels.data)
+
+    def log_tail(self, X: Csr, labels: Csr, params: Params, scratch: Scratch) -> F32:
+        """log P_tail for each of the rows' labels."""
+        products = shortlist_products(X, labels, self.centroids, scratch)
+        logits = params.gamma / 2 * np.maximum(1 + self.squared_lengths[labels.indices] - 2 * products, 0)
+        return np.asarray(-logits - np.log1p(np.exp(-logits)), np.float32)
 
 
-def _label_gains(Y: Csr, weights: F32, method: str) -> Csr:
-    if method != "fastxml":
-        return Y.with_data(weights[Y.indices])
+def _grow_tree(rows: TrainingRows, params: Params, number: int) -> Forest:
+    X, Y, _, weights = rows
+    plain = params.method == "fastxml"
+    tree, leaf_of_row = grow(X, Y.with_data(_shares_of_ideal_dcg(Y) if plain else weights[Y.indices]), params, number)
+    return Forest(tree, fill_leaves(tree, leaf_of_row, Y, _LABELS_PER_LEAF, None if plain else np.sqrt(weights)))
+
+
+def _shares_of_ideal_dcg(Y: Csr) -> F32:
     lengths = np.diff(Y.indptr)
     ideal_dcg = np.cumsum(1 / np.log2(np.arange(lengths.max()) + 2))
-    return Y.with_data(np.repeat(1 / ideal_dcg[lengths - 1], lengths))
+    return np.repeat((1 / ideal_dcg[lengths - 1]).astype(np.float32), lengths)
 
 
-def _grow_tree(features: Csr, gains: Csr, Y: Csr, priority: F32, params: Params, number: int) -> Forest:
-    tree, leaf_of_row = grow(features, gains, params, number)
-    return Forest(tree, fill_leaves(tree, leaf_of_row, Y, priority, _LABELS_PER_LEAF))
-
-
-def _centroids(label_rows: Csr, X: Csr, labels: tuple[int, int]) -> Csr:
+def _centroids(label_rows: Csr, X: Csr, labels: Block) -> Csr:
     return padded(pruned_means(label_rows.slice(*labels), X, _FEATURES_PER_CENTROID).with_sorted_ids())

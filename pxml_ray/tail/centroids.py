@@ -2,11 +2,14 @@
 
 import numpy as np
 
-from ..jit import F32, frozen
-from ..sparse import Csr
+from ..intrinsics import span
+from ..jit import F32, entry, frozen
+from ..select import keep_largest, sort_falling
+from ..sparse import Csr, empty_csr, finished, longest_row, row_length
 from ..tally import pruned_means
+from .shortlist import Index
 
-K = dict(ix=64, ixp=0.2, lam=0.3, ccap=100)
+_FEATURES_PER_LABEL = 100
 
 
 def squared_lengths(vectors: Csr) -> F32:
@@ -14,18 +17,36 @@ def squared_lengths(vectors: Csr) -> F32:
     return frozen(np.diff(totals[vectors.indptr]).astype(np.float32))
 
 
-def index_entries(label_rows: Csr, X: Csr, counts: F32) -> Csr:
-    """Each label's centroid at unit length, scaled to be summed with leaf frequencies.
+def index_entries(label_rows: Csr, X: Csr) -> Csr:
+    """Each label's centroid at unit length, scaled to be added to leaf frequencies.
 
     A rare label's centroid has few entries, so they are large: a power of the count stops them filling the index.
     """
-    centroids = pruned_means(label_rows, X, K["ccap"])
-    scales = K["lam"] * (counts + 1) ** K["ixp"] / np.sqrt(squared_lengths(centroids) + 1e-12)
+    centroids = pruned_means(label_rows, X, _FEATURES_PER_LABEL)
+    scales = 0.2 * (np.diff(label_rows.indptr) + 1) ** 0.2 / np.sqrt(squared_lengths(centroids) + 1e-12)
     return centroids.with_data(centroids.data * np.repeat(scales.astype(np.float32), np.diff(centroids.indptr)))
 
 
-def inverted_index(entries: Csr) -> Csr:
-    """For each feature, the labels in whose entries it is strongest."""
-    n_features = entries.n_columns
-    each_alone = Csr(np.arange(n_features + 1), np.arange(n_features, dtype=np.uint32), entries.data[:0], n_features)
-    return pruned_means(frozen(each_alone), entries.transposed(), K["ix"])
+def inverted_index(entries: Csr, dense: bool) -> Index:
+    """No one feature of a dense row says much about its labels, so its lists are longer and are read further."""
+    length, depth = (512, 2000) if dense else (64, 100)
+    return Index(_strongest_first(entries.transposed(), length), depth)
+
+
+@entry
+def _strongest_first(lists: Csr, limit: int) -> Csr:
+    """The `limit` entries of greatest magnitude in each row, in falling order."""
+    n_rows, width = len(lists.indptr) - 1, longest_row(lists)
+    out = empty_csr(n_rows, min(len(lists.data), n_rows * limit), lists.n_columns)
+    places, keys = np.empty(width, np.uint32), np.empty(width, np.float32)
+    for row in range(n_rows):
+        source, target = np.uint64(lists.indptr[row]), np.uint64(out.indptr[row])
+        for k in span(0, row_length(lists, row)):
+            places[k], keys[k] = k, abs(lists.data[source + k])
+        n_kept = keep_largest(places, keys, row_length(lists, row), limit)
+        sort_falling(places, keys, n_kept)
+        for k in span(0, n_kept):
+            out.indices[target + k] = lists.indices[source + places[k]]
+            out.data[target + k] = lists.data[source + places[k]]
+        out.indptr[row + 1] = out.indptr[row] + n_kept
+    return finished(out, n_rows)

@@ -4,17 +4,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..dots import dot_rows, prefetch_ahead, prefetch_row
+from ..dots import Probe, dot_rows, new_probe, prefetch_ahead, prefetch_row
 from ..intrinsics import prefetch, sealed, span
-from ..jit import F32, U32, I32Table, ScratchF32, ScratchU32, entry, inline, kernel, loop
+from ..jit import F32, U32, I32Table, ScratchF32, ScratchU32, hot_entry, loop
 from ..select import keep_largest
 from ..sparse import Csr, empty_csr, entries, finished, row_length
-from ..tally import Tally, add_row, new_tally
+from ..tally import Tally, add_entries, new_tally
+
+
+class Index(NamedTuple):
+    """For each feature, the labels in whose centroids it is strongest, strongest first."""
+
+    lists: Csr
+    depth: int  # A feature of value x reads the first depth · |x| labels of its list.
 
 
 class Shortlists(NamedTuple):
     labels: Csr  # with their mean frequency in the row's leaves
-    matches: F32  # each label's score from the index
+    matches: F32  # each label's score from the index, if there are no priorities
 
 
 class Scratch(NamedTuple):
@@ -23,33 +30,28 @@ class Scratch(NamedTuple):
     tally: Tally
     by_label: ScratchF32
     slots: ScratchU32
-    by_feature: ScratchF32
+    probe: Probe
 
 
 def new_scratch(n_features: int, n_labels: int) -> Scratch:
     by_label, slots = np.zeros(n_labels, np.float32), np.zeros(n_labels, np.uint32)
-    return Scratch(new_tally(n_labels), by_label, slots, np.zeros(n_features, np.float32))
+    return Scratch(new_tally(n_labels), by_label, slots, new_probe(n_features))
 
 
-@entry
+@hot_entry
 def make_shortlists(
-    X: Csr, reached: I32Table, leaves: Csr, index: Csr, n_keys: int, priority: F32, size: int, scratch: Scratch
+    X: Csr, reached: I32Table, leaves: Csr, index: Index, priority: F32, size: int, scratch: Scratch
 ) -> Shortlists:
-    """Each row's best `size` labels by (leaf frequency + index score) · priority.
-
-    The index is searched with the row's `n_keys` strongest features.
-    """
+    """Each row's best `size` labels by (leaf frequency + index score) · priority. No priorities means all 1."""
     n_rows, tally = len(reached), scratch.tally
     size = min(size, leaves.n_columns)
     out, matches = empty_csr(n_rows, n_rows * size, leaves.n_columns), np.empty(n_rows * size, np.float32)
-    places, strengths = np.empty(X.n_columns, np.uint32), np.empty(X.n_columns, np.float32)
     for row in range(n_rows):
         n_touched = _add_leaves(leaves, reached, row, tally) if row_length(X, row) else 0
         for k in span(0, n_touched):
             scratch.by_label[tally.touched[k]] = tally.sums[tally.touched[k]]
-        for k in span(0, _strongest_features(X, row, n_keys, places, strengths)):
-            place = X.indptr[row] + places[k]
-            n_touched = add_row(tally, n_touched, index, X.indices[place], X.data[place])
+        if index.depth:
+            n_touched = _add_matches(index.lists, X, row, index.depth, tally, n_touched)
         _keep_best(tally, n_touched, priority, size, scratch.by_label, out, matches, row)
         for leaf in reached[row]:
             for k in entries(leaves, leaf):
@@ -64,16 +66,18 @@ def _add_leaves(leaves: Csr, reached: I32Table, row: int, tally: Tally) -> int:
     for tree in range(n_trees):
         prefetch(leaves.indptr, np.int64(reached[min(row + 2, n_rows - 1), tree]))
         prefetch_row(leaves, reached[min(row + 1, n_rows - 1), tree])
-        n_touched = add_row(tally, n_touched, leaves, reached[row, tree], np.float32(1 / n_trees))
+        n_touched = add_entries(tally, n_touched, leaves, entries(leaves, reached[row, tree]), np.float32(1 / n_trees))
     return n_touched  # type: ignore[return-value]
 
 
 @loop
-def _strongest_features(X: Csr, row: int, limit: int, places: U32, strengths: F32) -> int:
-    length, start = row_length(X, row) if limit else 0, np.uint64(X.indptr[row])
-    for k in span(0, length):
-        places[k], strengths[k] = k, abs(X.data[start + k])
-    return keep_largest(places, strengths, length, limit)
+def _add_matches(index: Csr, X: Csr, row: int, depth: int, tally: Tally, n_touched: int) -> int:
+    for k in entries(X, row):
+        prefetch_ahead(index, X.indices, np.int64(k), len(X.indices))
+        feature, value = X.indices[k], X.data[k]
+        start, length = index.indptr[feature], min(np.int64(depth * abs(value)) + 1, row_length(index, feature))
+        n_touched = add_entries(tally, n_touched, index, span(start, start + length), value)
+    return n_touched
 
 
 @loop
@@ -83,17 +87,17 @@ def _keep_best(
     sums, touched, keys = tally
     for k in span(0, n_touched):
         label = touched[k]
-        keys[k] = max(sums[label] * priority[label], np.float32(0))
+        keys[k] = max(sums[label] * (priority[label] if len(priority) else np.float32(1)), np.float32(0))
         sums[label] = 0
     n_kept, start = keep_largest(touched, keys, n_touched, size), np.uint64(out.indptr[row])
     for k in span(0, n_kept):
         label = touched[k]
         out.indices[start + k], out.data[start + k] = label, frequencies[label]
-        matches[start + k] = keys[k] / priority[label] - frequencies[label]
+        matches[start + k] = keys[k] - frequencies[label]
     out.indptr[row + 1] = out.indptr[row] + n_kept
 
 
-@entry
+@hot_entry
 def shortlist_products(X: Csr, shortlists: Csr, vectors: Csr, scratch: Scratch) -> F32:
     """Each row's dot product with the vector of each label on its shortlist. A label's vector is read once."""
     n_pairs, slots = len(shortlists.indices), scratch.slots
@@ -105,7 +109,7 @@ def shortlist_products(X: Csr, shortlists: Csr, vectors: Csr, scratch: Scratch) 
         prefetch_ahead(vectors, labels, position, n_labels)
         label = np.int64(labels[position])
         stop, slots[label] = np.int64(slots[label]), 0
-        dot_rows(X, rows[start:stop], vectors, label, scratch.by_feature, by_label[start:stop])
+        dot_rows(X, rows[start:stop], vectors, label, scratch.probe, by_label[start:stop])
         start = stop
     products = np.empty(n_pairs, np.float32)
     for k in span(0, n_pairs):

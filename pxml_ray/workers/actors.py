@@ -1,6 +1,5 @@
 """Ray actors that run a stage's jobs over one copy of its arrays in the object store."""
 
-import copy
 import importlib
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
@@ -94,7 +93,7 @@ class RayWorkers:
                         f"{name}: {MAX_ATTEMPTS} Ray actors died on the same job; if memory ran out, lower n_jobs"
                     ) from error
             else:
-                yield index, copy.deepcopy(result)  # A view would pin its part of the object store.
+                yield index, result
 
     def _next_actors(self, load: Counter[Any], n_waiting: int) -> list[Any]:
         """The actors to send a job to now.

@@ -13,16 +13,14 @@ from .sides import Ranking, new_ranking, random_sides, settle_sides
 from .trees import Trees
 
 _MOST_ATTEMPTS = 4
+# While the weights are zero the loss is the same on both sides, so C_r acts only in the second round.
+_RANKING_STEPS_BY_ROUND = (4, 1)
 
 
 class Growth(NamedTuple):
     max_leaf_size: int
     c_delta: float
     c_rank: float
-    steps1: int
-    steps2: int
-    passes1: int
-    passes2: int
 
 
 class _Node(NamedTuple):
@@ -47,15 +45,14 @@ class _Workspace(NamedTuple):
 
 
 @entry
-def grow_tree(features: Csr, gains: Csr, seed: int, growth: Growth) -> tuple[Trees, U32]:
-    """A tree, and the leaf of each row. Both matrices are transposed; `gains` holds a label's worth to each row."""
-    n_rows = features.n_columns
-    work = _new_workspace(features, gains)
-    separators = empty_csr(n_rows, n_rows, len(features.indptr) - 1)
+def grow_tree(X: Csr, gains: Csr, seed: int, growth: Growth) -> tuple[Trees, U32]:
+    """A tree, and the leaf of each row."""
+    n_rows, work = len(X.indptr) - 1, _new_workspace(X, gains)
+    separators = empty_csr(n_rows, n_rows, X.n_columns)
     biases, links = np.empty(n_rows, np.float32), np.empty(2 * n_rows + 1, np.int32)
     leaf_of_row = np.empty(n_rows, np.uint32)
     n_inner = n_leaves = np.int64(0)
-    pending = [_Node(0, np.uint64(seed), (0, n_rows), (0, len(features.data)), (0, len(gains.data)))]
+    pending = [_Node(0, np.uint64(seed), (0, n_rows), (0, len(X.data)), (0, len(gains.data)))]
     while pending:
         node = pending.pop()
         n_weights = _find_split(work, node, growth)
@@ -92,10 +89,9 @@ def _find_split(work: _Workspace, node: _Node, growth: Growth) -> int:
         c_delta = growth.c_delta * (1 << 2 * attempt)
         random_sides(sides, mix(node.seed, 2 + attempt))
         reset_separator(work.separator, n_rows, n_features)
-        # While the weights are zero the balance of the two terms has no effect: C_r acts in the second round.
-        for steps, passes in ((growth.steps1, growth.passes1), (growth.steps2, growth.passes2)):
+        for steps in _RANKING_STEPS_BY_ROUND:
             settle_sides(work.labels, n_labels, work.ranking, margins, growth.c_delta / growth.c_rank, sides, steps)
-            n_weights = fit_separator(work.features, n_features, sides, c_delta, work.separator, passes)
+            n_weights = fit_separator(work.features, n_features, sides, c_delta, work.separator)
             if n_weights == 0:
                 break
         if n_weights and 0 < _follow_separator(margins, sides) < n_rows:
@@ -134,9 +130,9 @@ def _store_separator(work: _Workspace, n_weights: int, tree: Csr, node: int) -> 
 
 
 @kernel
-def _new_workspace(by_feature: Csr, gains: Csr) -> _Workspace:
-    n_rows = by_feature.n_columns
-    features, labels = columns_of(by_feature), columns_of(gains)
+def _new_workspace(X: Csr, gains: Csr) -> _Workspace:
+    n_rows = len(X.indptr) - 1
+    features, labels = columns_of(X), columns_of(gains)
     ranking, separator = new_ranking(n_rows, len(labels.starts)), new_separator(n_rows, len(features.starts))
     sides, places, spare = np.empty(n_rows, np.uint8), np.empty(n_rows, np.uint32), np.empty(n_rows + 1, np.uint32)
     rows = np.empty(n_rows, np.uint32)
