@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .errors import InputError
+from .intrinsics import signed, unsigned
 from .jit import F32, I64, U8, OutF32Table, OutI32Table, frozen, hot_entry, inline
 from .params import checked_number
 from .select import keep_largest, sort_falling
@@ -52,22 +53,22 @@ class Ranking(NamedTuple):
 def write_best(
     candidates: Csr, scores: F32, factors: F32, probabilities: F32, rows: I64, filters: Filters, size: int, out: Ranking
 ) -> I64:
-    """Write the answers for `rows`. Return those whose full shortlist of `size` held too few labels that may be shown."""
+    """Write the answers for `rows`. Return those whose full shortlist of `size` the filters left too short."""
     k, width = out.labels.shape[1], longest_row(candidates)
     places, keys = np.empty(width + 1, np.uint32), np.empty(width + 1, np.float32)
     starved, n_starved = np.empty(len(rows) + 1, np.int64), 0
     for position, row in enumerate(rows):
-        start, n_allowed, n = candidates.indptr[position], 0, np.uint64(0)
+        start, n_allowed, n = candidates.indptr[position], 0, unsigned(0)
         for pair in entries(candidates, position):
             label = candidates.indices[pair]
             allowed = _is_allowed(filters, row, label)
             places[n], keys[n] = (
-                np.int64(pair) - start,
+                signed(pair) - start,
                 scores[pair] * (factors[label] if len(factors) else np.float32(1)),
             )
-            n += np.uint64(allowed & (probabilities[pair] >= filters.min_probability))
+            n += unsigned(allowed & (probabilities[pair] >= filters.min_probability))
             n_allowed += allowed
-        n_best = keep_largest(places, keys, np.int64(n), k)
+        n_best = keep_largest(places, keys, signed(n), k)
         sort_falling(places, keys, n_best)
         for rank in range(k):
             found = rank < n_best

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .intrinsics import prefetch, span
+from .intrinsics import prefetch, signed, span, unsigned
 from .jit import F32, U32, ScratchF32, ScratchU32, entry, inline, loop, vectorised
 from .sparse import Csr, empty_csr, entries, finished, row_length, with_room
 
@@ -38,7 +38,7 @@ def padded(vectors: Csr) -> Csr:
         for place in range(length):
             out.indices[start + place], out.data[start + place] = place, 0
         for rank, k in enumerate(entries(vectors, vector)):
-            place = start + (np.int64(vectors.indices[k]) if in_full else rank)
+            place = start + (signed(vectors.indices[k]) if in_full else rank)
             out.indices[place], out.data[place] = vectors.indices[k], vectors.data[k]
         out.indptr[vector + 1] = start + length
     return finished(out, n_vectors)
@@ -56,8 +56,8 @@ def prefetch_row(matrix: Csr, row: int) -> None:
 @inline
 def prefetch_ahead(matrix: Csr, rows: U32, position: int, n_rows: int) -> None:
     """While the first `n_rows` of `rows` are visited in turn, fetch those a few steps after `position`."""
-    prefetch(matrix.indptr, np.int64(rows[np.uint64(min(position + 16, n_rows - 1))]))
-    prefetch_row(matrix, rows[np.uint64(min(position + 8, n_rows - 1))])
+    prefetch(matrix.indptr, signed(rows[unsigned(min(position + 16, n_rows - 1))]))
+    prefetch_row(matrix, rows[unsigned(min(position + 8, n_rows - 1))])
 
 
 @vectorised
@@ -81,7 +81,7 @@ def dot(X: Csr, row: int, dense: F32) -> np.float32:
 @inline
 def add_multiple(X: Csr, row: int, scale: np.float32, dense: F32) -> None:
     if row_length(X, row) == X.n_columns:
-        start = np.uint64(X.indptr[row])
+        start = unsigned(X.indptr[row])
         for column in span(0, X.n_columns):
             dense[column] += scale * X.data[start + column]
     else:
@@ -93,7 +93,7 @@ def add_multiple(X: Csr, row: int, scale: np.float32, dense: F32) -> None:
 def _dot_by_search(X: Csr, row: int, vectors: Csr, vector: int, places: U32) -> np.float32:
     """The binary searches for all the row's features advance in step, so that their cache misses overlap."""
     wanted, values = X.indices[X.indptr[row] : X.indptr[row + 1]], X.data[X.indptr[row] : X.indptr[row + 1]]
-    start, size = np.uint64(vectors.indptr[vector]), np.uint32(row_length(vectors, vector))
+    start, size = unsigned(vectors.indptr[vector]), np.uint32(row_length(vectors, vector))
     for k in span(0, len(wanted)):
         places[k] = 0
     while size > 1:

@@ -40,4 +40,4 @@ def _checked(name: str, arrays: Mapping[str, NDArray[Any]], dtype: str, ndim: in
         raise InputError(f"{name} is missing, or is not a {ndim}-dimensional array of {dtype}")
     if array.dtype.kind == "f" and not np.isfinite(array).all():
         raise InputError(f"{name} holds NaN or infinity")
-    return frozen(np.require(array, requirements="CA"))
+    return frozen(np.require(array, requirements=["C", "A"]))

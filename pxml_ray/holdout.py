@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .intrinsics import float_bits, mix
+from .intrinsics import float_bits, mix, unsigned
 from .jit import I64, entry
 from .sparse import Csr, entries
 
@@ -15,14 +15,14 @@ def held_out_rows(X: Csr, n_rows: int, seed: int) -> NDArray[np.bool_]:
     _, group, sizes = np.unique(_hash_rows(X, seed), return_inverse=True, return_counts=True)
     # A text repeated many times would fill the sample alone.
     sizes[sizes > max(n_rows // 10, 1)] = 0
-    return ((sizes > 0) & (np.cumsum(sizes) <= n_rows))[group]  # type: ignore[no-any-return]
+    return np.asarray(((sizes > 0) & (np.cumsum(sizes) <= n_rows))[group])
 
 
 @entry
 def _hash_rows(X: Csr, seed: int) -> I64:
     hashes = np.empty(len(X.indptr) - 1, np.int64)
     for row in range(len(hashes)):
-        total = np.uint64(0)
+        total = unsigned(0)
         for k in entries(X, row):
             total += mix(float_bits(X.data[k]), X.indices[k])
         hashes[row] = mix(total, seed)

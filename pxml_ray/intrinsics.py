@@ -1,6 +1,7 @@
 """Single machine operations that kernels need and Numba lacks."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import numpy as np
 from llvmlite import ir
@@ -10,9 +11,15 @@ from numba.extending import intrinsic
 
 from .jit import inline
 
+Array = TypeVar("Array")
 
-@intrinsic  # type: ignore[untyped-decorator]
-def float_bits(_: Any, value: Any) -> Any:
+# Casts. Indexing with an unsigned number skips the test for negative positions, and adding ONE keeps it unsigned.
+signed: Callable[[Any], int] = types.int64
+unsigned: Callable[[Any], int] = types.uint64
+ONE = unsigned(1)
+
+
+def _float_bits(_: Any, value: Any) -> Any:
     """A float32's bit pattern. For positive numbers it rises with the value, roughly as its logarithm."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -21,8 +28,7 @@ def float_bits(_: Any, value: Any) -> Any:
     return types.int32(types.float32), generate
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def bits_float(_: Any, bits: Any) -> Any:
+def _bits_float(_: Any, bits: Any) -> Any:
     """The float32 with this bit pattern."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -31,8 +37,7 @@ def bits_float(_: Any, bits: Any) -> Any:
     return types.float32(types.int32), generate
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def prefetch(_: Any, array: Any, position: Any) -> Any:
+def _prefetch(_: Any, array: Any, position: Any) -> Any:
     """Start loading `array[position]` into the cache. A position past the end is harmless."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -46,8 +51,7 @@ def prefetch(_: Any, array: Any, position: Any) -> Any:
     return types.void(array, types.int64), generate
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def sealed(_: Any, array: Any) -> Any:
+def _sealed(_: Any, array: Any) -> Any:
     """The same array, typed as read-only: what `jit.frozen` does, inside a kernel."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -56,24 +60,30 @@ def sealed(_: Any, array: Any) -> Any:
     return array.copy(readonly=True)(array), generate
 
 
+float_bits: Callable[[Any], np.int32] = intrinsic(_float_bits)
+bits_float: Callable[[Any], np.float32] = intrinsic(_bits_float)
+prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)
+sealed: Callable[[Array], Array] = intrinsic(_sealed)
+
+
 @inline
 def span(start: Any, stop: Any) -> range:
-    """`range` over unsigned numbers: indexing with them skips the test for negative positions."""
-    return range(np.uint64(start), np.uint64(stop))
+    """`range` over unsigned numbers."""
+    return range(unsigned(start), unsigned(stop))
 
 
 @inline
-def mix(seed: Any, value: Any) -> np.uint64:
+def mix(seed: Any, value: Any) -> int:
     """A hash of two integers (SplitMix64), the source of all randomness in kernels."""
-    z = np.uint64(seed) + (np.uint64(value) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return z ^ (z >> np.uint64(31))
+    z = unsigned(seed) + (unsigned(value) + ONE) * unsigned(0x9E3779B97F4A7C15)
+    z = (z ^ (z >> unsigned(30))) * unsigned(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> unsigned(27))) * unsigned(0x94D049BB133111EB)
+    return z ^ (z >> unsigned(31))
 
 
 @inline
-def random_below(limit: Any, seed: Any, counter: Any) -> np.uint64:
-    return (mix(seed, counter) >> np.uint64(32)) * np.uint64(limit) >> np.uint64(32)
+def random_below(limit: Any, seed: Any, counter: Any) -> int:
+    return (mix(seed, counter) >> unsigned(32)) * unsigned(limit) >> unsigned(32)
 
 
 @inline
@@ -83,7 +93,7 @@ def fast_exp(x: Any) -> np.float32:
     whole = np.floor(power)
     part = power - whole
     rise = part * (np.float32(0.695976) + part * (np.float32(0.224940) + part * np.float32(0.079083)))
-    return (np.float32(1) + rise) * bits_float((np.int32(whole) + 127) << 23)  # type: ignore[no-any-return]
+    return np.float32(np.float32(1) + rise) * bits_float((np.int32(whole) + 127) << 23)
 
 
 @inline
@@ -92,7 +102,7 @@ def fast_log(x: Any) -> np.float32:
     bits = float_bits(x)
     part = bits_float((bits & 0x7FFFFF) | 0x3F800000) - np.float32(1)
     rise = part * (np.float32(0.986217) + part * (np.float32(-0.407759) + part * np.float32(0.114689)))
-    return np.float32((bits >> 23) - 127) * np.float32(0.693147) + rise  # type: ignore[no-any-return]
+    return np.float32((bits >> 23) - 127) * np.float32(0.693147) + rise
 
 
 @inline

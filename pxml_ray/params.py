@@ -88,5 +88,7 @@ class Params:
         method = chosen.pop("method", DEFAULT_METHOD)
         if method not in METHODS:
             raise InputError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
-        numbers = {name: checked_number(name, value, whole=kinds[name] is int) for name, value in chosen.items()}
+        numbers: dict[str, Any] = {
+            name: checked_number(name, value, whole=kinds[name] is int) for name, value in chosen.items()
+        }
         return cls(method=method, **(_METHOD_DEFAULTS[method] | numbers))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .intrinsics import span
+from .intrinsics import span, unsigned
 from .jit import F32, I64, frozen, hot_entry, inline
 from .sparse import NO_VALUES, Csr, empty_csr, entries, finished, row_length
 
@@ -50,10 +50,10 @@ def _copy_weighted(X: Csr, row: int, weights: F32, out: Csr, position: int) -> N
     squares = 1e-300
     for k in entries(X, row):
         squares += (np.float64(X.data[k]) * weights[X.indices[k]]) ** 2
-    scale, end = 1 / np.sqrt(squares), np.uint64(out.indptr[position])
+    scale, end = 1 / np.sqrt(squares), unsigned(out.indptr[position])
     for k in entries(X, row):
         out.indices[end], out.data[end] = X.indices[k], np.float64(X.data[k]) * weights[X.indices[k]] * scale
-        end += np.uint64(weights[X.indices[k]] != 0)
+        end += unsigned(weights[X.indices[k]] != 0)
     out.indptr[position + 1] = end
 
 

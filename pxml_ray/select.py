@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .intrinsics import float_bits, span
+from .intrinsics import float_bits, signed, span, unsigned
 from .jit import F32, U32, inline, loop
 
 
@@ -11,7 +11,7 @@ def _count_above(keys: F32, n: int, bits: np.int32) -> int:
     count = np.int32(0)
     for k in span(0, n):
         count = np.int32(count + np.int32(float_bits(keys[k]) > bits))
-    return count  # type: ignore[return-value]
+    return signed(count)
 
 
 @loop
@@ -34,12 +34,12 @@ def keep_largest(ids: U32, keys: F32, n: int, limit: int) -> int:
             low = np.int32(middle + 1)
         else:
             high, above = middle, count
-    kept, ties = np.uint64(0), limit - above
+    kept, ties = unsigned(0), limit - above
     for k in span(0, n):
         bits = float_bits(keys[k])
         tied = (bits == high) & (ties > 0)
         ids[kept], keys[kept] = ids[k], keys[k]
-        kept += np.uint64((bits > high) | tied)
+        kept += unsigned((bits > high) | tied)
         ties -= tied
     return limit
 

@@ -8,7 +8,7 @@ import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from .errors import InputError
-from .intrinsics import sealed, span
+from .intrinsics import ONE, sealed, signed, span, unsigned
 from .jit import F32, I64, U32, entry, frozen, inline, kernel
 
 MAX_IDS = 2**31 - 1
@@ -51,7 +51,7 @@ class Csr(NamedTuple):
     def contains(self, other: "Csr") -> NDArray[np.bool_]:
         """Whether each entry of `other` is one of this matrix's, whose ids must be sorted."""
         own, wanted = (matrix.row_of_each_entry() * self.n_columns + matrix.indices for matrix in (self, other))
-        return np.append(own, -1)[np.searchsorted(own, wanted)] == wanted
+        return np.asarray(np.append(own, -1)[np.searchsorted(own, wanted)] == wanted)
 
     def where(self, kept: NDArray[np.bool_]) -> "Csr":
         """Only the entries that a mask marks."""
@@ -166,7 +166,7 @@ def _find_fault(indptr: I64, indices: U32, data: F32, n_columns: int) -> int:
         infinite += not np.isfinite(data[k])
         zeros += data[k] == 0
     for k in span(1, max(indptr[-1], 1)):
-        falls += indices[k] <= indices[k - np.uint64(1)]
+        falls += indices[k] <= indices[k - ONE]
     # Ids may fall only where a new row starts.
     for row in range(1, len(indptr) - 1):
         if indptr[row - 1] < indptr[row] < indptr[-1]:
@@ -184,7 +184,7 @@ def entries(matrix: Csr, row: Any) -> range:
 
 @inline
 def row_length(matrix: Csr, row: Any) -> int:
-    return matrix.indptr[row + 1] - matrix.indptr[row]  # type: ignore[no-any-return]
+    return signed(matrix.indptr[row + 1] - matrix.indptr[row])
 
 
 @inline
@@ -227,13 +227,13 @@ def _take(matrix: Csr, rows: I64) -> Csr:
     size = 0
     for row in rows:
         size += row_length(matrix, row)
-    taken, end = _empty_like(matrix, len(rows), size, matrix.n_columns), np.uint64(0)
+    taken, end = _empty_like(matrix, len(rows), size, matrix.n_columns), unsigned(0)
     for position, row in enumerate(rows):
         for k in entries(matrix, row):
             taken.indices[end] = matrix.indices[k]
             if len(matrix.data):
                 taken.data[end] = matrix.data[k]
-            end += np.uint64(1)
+            end += ONE
         taken.indptr[position + 1] = end
     return finished(taken, len(rows))
 

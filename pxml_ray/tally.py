@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .dots import prefetch_ahead
-from .intrinsics import span
+from .intrinsics import signed, span, unsigned
 from .jit import F32, ScratchF32, ScratchU32, entry, inline, loop
 from .select import keep_largest
 from .sparse import NO_VALUES, Csr, empty_csr, entries, finished, row_length, with_room
@@ -30,7 +30,7 @@ def add_entries(tally: Tally, n_touched: int, matrix: Csr, positions: range, sca
     for k in positions:
         column = matrix.indices[k]
         before = tally.sums[column]
-        tally.touched[np.uint64(n_touched)] = column
+        tally.touched[unsigned(n_touched)] = column
         n_touched += before == 0
         after = before + scale * matrix.data[k]
         tally.sums[column] = after if after != 0 else _TRACE
@@ -54,7 +54,7 @@ def _pruned_means(groups: Csr, rows: Csr, limit: int, priority: F32, tally: Tall
             tally.keys[k] = abs(tally.sums[column]) * (priority[column] if len(priority) else np.float32(1))
         n_kept = keep_largest(kept, tally.keys, n_touched, limit)
         means = with_room(means, group, n_kept)
-        start = np.uint64(means.indptr[group])
+        start = unsigned(means.indptr[group])
         for k in span(0, n_kept):
             means.indices[start + k], means.data[start + k] = kept[k], tally.sums[kept[k]] / np.float32(n_members)
         means.indptr[group + 1] = means.indptr[group] + n_kept
@@ -65,8 +65,8 @@ def _pruned_means(groups: Csr, rows: Csr, limit: int, priority: F32, tally: Tall
 
 @loop
 def _add_members(tally: Tally, groups: Csr, group: int, rows: Csr) -> int:
-    n_touched = np.int64(0)
+    n_touched = signed(0)
     for k in entries(groups, group):
-        prefetch_ahead(rows, groups.indices, np.int64(k), len(groups.indices))
+        prefetch_ahead(rows, groups.indices, signed(k), len(groups.indices))
         n_touched = add_entries(tally, n_touched, rows, entries(rows, groups.indices[k]), np.float32(1))
     return n_touched

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from pxml_ray import PfastreXML
-from pxml_ray.propensity import inverse_propensity_from_counts
 from pxml_ray.training import warm_up
 
 from ..storage import Arrays, Matrix, as_users_hold_it
@@ -31,14 +30,8 @@ class Adapter(System):
         return self.model.predict_topk(batch, k)
 
     def answers(self, X: Matrix) -> Arrays:
-        labels, scores = self.predict(X, TOP)
+        labels, _ = self.predict(X, TOP)
         answers = {"labels": labels, "plain_labels": self.model.predict_topk(X, TOP, tail_weight=0)[0]}
         if self.name == FLAGSHIP:
-            # The model's own 1/p, counted on the rows it kept, is the factor in its scores.
-            ranker = self.model.model_.ranker
-            params = ranker.params
-            weights = inverse_propensity_from_counts(
-                ranker.label_counts, ranker.n_rows, params.propensity_a, params.propensity_b
-            )
-            answers["probabilities"] = scores / weights[labels] ** params.tail_weight
+            answers["probabilities"] = self.model.model_.rank(X, TOP).probabilities
         return answers

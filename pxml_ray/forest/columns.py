@@ -8,11 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..intrinsics import span
+from ..intrinsics import ONE, signed, span, unsigned
 from ..jit import F32, F64, I64, U8, U32, inline, kernel, loop
 from ..sparse import Csr, entries, transpose
-
-ONE = np.uint64(1)
 
 
 class Columns(NamedTuple):
@@ -48,13 +46,13 @@ def number_columns(columns: Columns, start: int, stop: int) -> int:
     columns.starts[0] = start
     if start == stop:
         return 0
-    number, previous = np.uint64(0), columns.ids[start]
+    number, previous = unsigned(0), columns.ids[start]
     for k in span(start, stop):
-        number += np.uint64(columns.ids[k] != previous)
+        number += unsigned(columns.ids[k] != previous)
         previous = columns.ids[k]
         columns.numbers[k] = number
         columns.starts[number + ONE] = k + ONE
-    return np.int64(number) + 1  # type: ignore[return-value]
+    return signed(number) + 1
 
 
 @inline
@@ -79,26 +77,26 @@ def running_sums(columns: Columns, n_columns: int, by_row: F32, sums: F64) -> No
 @loop
 def partition_rows(rows: U32, goes_right: U8, places: U32, spare: U32) -> int:
     """Move the left child's rows to the front, in order, and note each row's number in its child."""
-    n_left = n_right = np.uint64(0)
+    n_left = n_right = unsigned(0)
     for i in span(0, len(rows)):
-        right = np.uint64(goes_right[i])
+        right = unsigned(goes_right[i])
         places[i] = n_right if right else n_left
         rows[n_left] = spare[n_right] = rows[i]
         n_right += right
         n_left += ONE - right
     for i in span(0, n_right):
         rows[n_left + i] = spare[i]
-    return np.int64(n_left)  # type: ignore[return-value]
+    return signed(n_left)
 
 
 @loop
 def partition_entries(columns: Columns, start: int, stop: int, goes_right: U8, places: U32) -> int:
     """Move the left child's entries to the front, in order, and return where the right child's begin."""
     ids, rows, values, spare_ids = columns.ids, columns.rows, columns.values, columns.numbers
-    middle, n_right = np.uint64(start), np.uint64(0)
+    middle, n_right = unsigned(start), unsigned(0)
     for k in span(start, stop):
         # Writing to both sides and advancing one avoids a branch that no CPU could predict.
-        right = np.uint64(goes_right[rows[k]])
+        right = unsigned(goes_right[rows[k]])
         ids[middle] = spare_ids[n_right] = ids[k]
         rows[middle] = columns.spare_rows[n_right] = places[rows[k]]
         values[middle] = columns.spare_values[n_right] = values[k]
@@ -110,4 +108,4 @@ def partition_entries(columns: Columns, start: int, stop: int, goes_right: U8, p
         rows[middle + k] = columns.spare_rows[k]
     for k in span(0, n_right):
         values[middle + k] = columns.spare_values[k]
-    return np.int64(middle)  # type: ignore[return-value]
+    return signed(middle)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..intrinsics import mix, sealed, span
+from ..intrinsics import mix, sealed, signed, span, unsigned
 from ..jit import F32, U8, U32, entry, inline, kernel, loop
 from ..sparse import Csr, empty_csr, finished, with_room
 from .columns import Columns, columns_of, number_columns, partition_entries, partition_rows
@@ -27,7 +27,7 @@ class _Node(NamedTuple):
     """A node yet to be split: its ranges of rows, feature entries and label entries."""
 
     link: int  # where in `children` its parent points to it
-    seed: np.uint64  # a hash of its path, so that the order of growth does not matter
+    seed: int  # a hash of its path, so that the order of growth does not matter
     rows: tuple[int, int]
     features: tuple[int, int]
     labels: tuple[int, int]
@@ -51,8 +51,8 @@ def grow_tree(X: Csr, gains: Csr, seed: int, growth: Growth) -> tuple[Trees, U32
     separators = empty_csr(n_rows, n_rows, X.n_columns)
     biases, links = np.empty(n_rows, np.float32), np.empty(2 * n_rows + 1, np.int32)
     leaf_of_row = np.empty(n_rows, np.uint32)
-    n_inner = n_leaves = np.int64(0)
-    pending = [_Node(0, np.uint64(seed), (0, n_rows), (0, len(X.data)), (0, len(gains.data)))]
+    n_inner = n_leaves = signed(0)
+    pending = [_Node(0, unsigned(seed), (0, n_rows), (0, len(X.data)), (0, len(gains.data)))]
     while pending:
         node = pending.pop()
         n_weights = _find_split(work, node, growth)

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..intrinsics import sigmoid, span
+from ..intrinsics import ONE, sigmoid, span, unsigned
 from ..jit import F32, F64, U8, U32, inline, kernel, loop
-from .columns import ONE, Columns, column_entries, running_sums
+from .columns import Columns, column_entries, running_sums
 
 # A floor under p(1 - p) bounds the step on rows that are confidently wrong, in place of a line search.
 _LEAST_CURVATURE = np.float32(0.05)
@@ -83,7 +83,7 @@ def _choose_working_set(features: Columns, n_columns: int, separator: Separator)
     running_sums(features, n_columns, separator.slopes, sums)
     size = 0
     for j in span(0, n_columns):
-        separator.working_set[np.uint64(size)] = j
+        separator.working_set[unsigned(size)] = j
         size += (abs(sums[j + ONE] - sums[j]) > 1) | (separator.weights[j] != 0)
     return size
 
@@ -122,7 +122,7 @@ def _descend_bias(n_rows: int, separator: Separator) -> None:
 def _drop_zero_weights(n_working: int, separator: Separator) -> int:
     size = 0
     for position in span(0, n_working):
-        column = separator.working_set[np.uint64(size)] = separator.working_set[position]
+        column = separator.working_set[unsigned(size)] = separator.working_set[position]
         size += separator.weights[column] != 0
     return size
 

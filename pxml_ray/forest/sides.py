@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..intrinsics import float_bits, mix, span
+from ..intrinsics import ONE, float_bits, mix, signed, span, unsigned
 from ..jit import F32, F64, U8, U32, inline, kernel, loop
-from .columns import ONE, Columns, all_entries
+from .columns import Columns, all_entries
 
 # Sums are ranked by the top bits of their float32 form, in steps of 1/8 octave, so nothing is sorted.
 _BUCKET_SHIFT = 20
@@ -42,9 +42,9 @@ def new_ranking(n_rows: int, n_labels: int) -> Ranking:
 
 
 @loop
-def random_sides(sides: U8, seed: np.uint64) -> None:
+def random_sides(sides: U8, seed: int) -> None:
     for i in span(0, len(sides)):
-        sides[i] = mix(seed, i) >> np.uint64(63)
+        sides[i] = mix(seed, i) >> unsigned(63)
 
 
 @loop
@@ -68,7 +68,7 @@ def _sum_by_side(labels: Columns, n_labels: int, sides: U8, sums: F64) -> None:
         on_right = value * sides[labels.rows[k]]
         right += on_right
         left += value - on_right
-        pair = np.uint64(2) * (labels.numbers[k] + ONE)
+        pair = unsigned(2) * (labels.numbers[k] + ONE)
         sums[pair], sums[pair + ONE] = right, left
 
 
@@ -77,10 +77,10 @@ def _bucket_sums(sums: F64, n_labels: int, buckets: U32) -> tuple[int, int]:
     """Give each sum its bucket (even ones for the right side), and return the range of levels above zero in use."""
     lowest, highest = np.int32(_N_BUCKETS), np.int32(0)
     for k in span(0, 2 * n_labels):
-        level = np.int32(float_bits(np.float32(sums[k + np.uint64(2)] - sums[k])) >> _BUCKET_SHIFT)
+        level = np.int32(float_bits(np.float32(sums[k + unsigned(2)] - sums[k])) >> _BUCKET_SHIFT)
         buckets[k] = 2 * level + np.int32(k & ONE)
         lowest, highest = min(lowest, level if level else np.int32(_N_BUCKETS)), max(highest, level)
-    return np.int64(lowest), np.int64(highest)  # type: ignore[return-value]
+    return signed(lowest), signed(highest)
 
 
 @inline
@@ -88,9 +88,9 @@ def _discount_buckets(ranking: Ranking, lowest: int, highest: int) -> None:
     """The labels of a bucket share the mean discount of their ranks. Labels absent from a side gain nothing there."""
     sizes, totals = ranking.bucket_sizes, ranking.discount_sums
     for side in range(2):
-        rank = np.uint64(0)
+        rank = unsigned(0)
         for level in range(highest, lowest - 1, -1):
-            bucket = np.uint64(2 * level + side)
+            bucket = unsigned(2 * level + side)
             size, sizes[bucket] = sizes[bucket], 0
             ranking.bucket_discounts[bucket] = np.float32(totals[rank + size] - totals[rank]) / np.float32(max(size, 1))
             rank += size

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..dots import Probe, dot_rows
 from ..errors import InputError
-from ..intrinsics import sealed, span
+from ..intrinsics import ONE, sealed, signed, span, unsigned
 from ..jit import F32, I32, U32, I32Table, frozen, hot_entry, loop
 from ..sparse import Csr, check_csr, stack_rows
 
@@ -27,7 +27,8 @@ class Trees(NamedTuple):
 
 def join_trees(trees: Sequence[Trees]) -> Trees:
     """One forest, in which each tree's nodes and leaves follow those of the tree before."""
-    children, roots = [], []
+    children: list[I32] = []
+    roots: list[I32] = []
     n_inner = n_leaves = 0
     for tree in trees:
         for links, joined in ((tree.children, children), (tree.roots, roots)):
@@ -61,7 +62,7 @@ def find_leaves(trees: Trees, X: Csr, probe: Probe) -> I32Table:
         for i in range(n_rows):
             rows[i] = i
         _walk_tree(trees, tree, X, probe, rows, spare, margins, pending, leaves)
-    return sealed(leaves)  # type: ignore[no-any-return]
+    return sealed(leaves)
 
 
 @loop
@@ -83,7 +84,7 @@ def _walk_tree(
         link, start, stop = pending[n_pending, 0], pending[n_pending, 1], pending[n_pending, 2]
         while link >= 0:
             here = rows[start:stop]
-            dot_rows(X, here, trees.separators, np.int64(link), probe, margins)
+            dot_rows(X, here, trees.separators, signed(link), probe, margins)
             middle = np.int32(start + _split_rows(here, margins, -trees.biases[link], spare))
             left, right = trees.children[2 * link], trees.children[2 * link + 1]
             pending[n_pending, 0], pending[n_pending, 1], pending[n_pending, 2] = right, middle, stop
@@ -95,12 +96,12 @@ def _walk_tree(
 
 @loop
 def _split_rows(rows: U32, margins: F32, threshold: np.float32, spare: U32) -> int:
-    n_left = n_right = np.uint64(0)
+    n_left = n_right = unsigned(0)
     for i in span(0, len(rows)):
-        right = np.uint64(margins[i] > threshold)
+        right = unsigned(margins[i] > threshold)
         rows[n_left] = spare[n_right] = rows[i]
         n_right += right
-        n_left += np.uint64(1) - right
+        n_left += ONE - right
     for i in span(0, n_right):
         rows[n_left + i] = spare[i]
-    return np.int64(n_left)  # type: ignore[return-value]
+    return signed(n_left)

@@ -10,7 +10,7 @@ from ..jit import F32
 from ..sparse import Csr
 
 # Blocks depend on the data alone, never on the number of workers.
-_WORK_PER_JOB = 400_000
+_WORK_PER_JOB = 800_000
 _MOST_JOBS = 1024
 
 Block = tuple[int, int]

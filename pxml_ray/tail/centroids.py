@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..intrinsics import span
+from ..intrinsics import span, unsigned
 from ..jit import F32, entry, frozen
 from ..select import keep_largest, sort_falling
 from ..sparse import Csr, empty_csr, finished, longest_row, row_length
@@ -40,7 +40,7 @@ def _strongest_first(lists: Csr, limit: int) -> Csr:
     out = empty_csr(n_rows, min(len(lists.data), n_rows * limit), lists.n_columns)
     places, keys = np.empty(width, np.uint32), np.empty(width, np.float32)
     for row in range(n_rows):
-        source, target = np.uint64(lists.indptr[row]), np.uint64(out.indptr[row])
+        source, target = unsigned(lists.indptr[row]), unsigned(out.indptr[row])
         for k in span(0, row_length(lists, row)):
             places[k], keys[k] = k, abs(lists.data[source + k])
         n_kept = keep_largest(places, keys, row_length(lists, row), limit)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..dots import prefetch_ahead
-from ..intrinsics import fast_exp, fast_log, sigmoid, span
+from ..intrinsics import fast_exp, fast_log, sigmoid, signed, span, unsigned
 from ..jit import F32, F32Table, entry, frozen, inline, loop
 from ..sparse import Csr, entries, longest_row, row_length
 from ..tally import pruned_means
@@ -63,7 +63,7 @@ def gather_signals(
 ) -> None:
     """Fill a column of `signals` for each label on the row's shortlist. Each loop is kept apart so as to vectorise."""
     labels, rough = shortlists.labels, scratch.tally.keys
-    start, size = np.uint64(labels.indptr[row]), row_length(labels, row)
+    start, size = unsigned(labels.indptr[row]), row_length(labels, row)
     for i in span(0, size):
         signals[SCORE, i], signals[MATCH, i] = scores[start + i], shortlists.matches[start + i]
     for i in span(0, size):
@@ -94,12 +94,12 @@ def _weigh_rivals(rough: F32, size: int, signals: F32Table) -> None:
 
 @inline
 def _weigh_companions(labels: Csr, row: int, rough: F32, companions: Csr, scratch: Scratch, signals: F32Table) -> None:
-    start, size = np.uint64(labels.indptr[row]), row_length(labels, row)
+    start, size = unsigned(labels.indptr[row]), row_length(labels, row)
     chances, support = scratch.by_label, scratch.tally.sums
     for i in span(0, size):
         chances[labels.indices[start + i]] = rough[i]
     for i in span(0, size):
-        prefetch_ahead(companions, labels.indices, np.int64(start + i), len(labels.indices))
+        prefetch_ahead(companions, labels.indices, signed(start + i), len(labels.indices))
         company, shares, absence = np.float32(0), np.float32(1e-6), np.float32(0)
         for k in entries(companions, labels.indices[start + i]):
             other, share = companions.indices[k], companions.data[k]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..dots import add_multiple, dot, prefetch_ahead
-from ..intrinsics import mix, random_below, span
+from ..intrinsics import ONE, mix, random_below, signed, span, unsigned
 from ..jit import F32, U8, U32, entry, inline, kernel, loop
 from ..sparse import Csr, empty_csr, entries, finished, with_room
 
@@ -45,7 +45,7 @@ def fit_scorers(X: Csr, n_fitting: int, block: LabelBlock, seed: int) -> tuple[C
 
     Rows from `n_fitting` on are held out: each is scored before the scorer has seen it, and learnt from afterwards.
     """
-    n_labels, n_rows, zero = len(block.positive_costs), len(X.indptr) - 1, np.int64(0)
+    n_labels, n_rows, zero = len(block.positive_costs), len(X.indptr) - 1, signed(0)
     problem, scorers = _new_problem(n_rows, X.n_columns), empty_csr(n_labels, 16 * n_labels, X.n_columns)
     held_scores, n_held = np.empty(len(block.candidates.indices), np.float32), 0
     for label in range(n_labels):
@@ -84,9 +84,9 @@ def _add_examples(problem: _Problem, size: int, X: Csr, block: LabelBlock, label
     for k in entries(block.positives, label):
         row = block.positives.indices[k]
         if rows[0] <= row < rows[1]:
-            prefetch_ahead(X, block.positives.indices, np.int64(k), len(block.positives.indices))
+            prefetch_ahead(X, block.positives.indices, signed(k), len(block.positives.indices))
             problem.rows[size], problem.signs[size], problem.duals[size], problem.is_positive[row] = row, 1, 0, 1
-            _update(problem, np.uint64(size), X)
+            _update(problem, unsigned(size), X)
             size += 1
     for k in entries(block.candidates, label):
         row = block.candidates.indices[k]
@@ -98,31 +98,31 @@ def _add_examples(problem: _Problem, size: int, X: Csr, block: LabelBlock, label
 
 
 @loop
-def _run_epoch(problem: _Problem, size: int, X: Csr, seed: np.uint64) -> int:
+def _run_epoch(problem: _Problem, size: int, X: Csr, seed: int) -> int:
     """Visit the examples in random order, and return how many are worth another visit."""
     rows, signs, duals = problem.rows, problem.signs, problem.duals
     for i in span(0, size):
-        j = random_below(i + np.uint64(1), seed, i)
+        j = random_below(i + ONE, seed, i)
         rows[i], rows[j] = rows[j], rows[i]
         signs[i], signs[j] = signs[j], signs[i]
         duals[i], duals[j] = duals[j], duals[i]
-    kept = np.uint64(0)
+    kept = unsigned(0)
     for i in span(0, size):
-        prefetch_ahead(X, rows, np.int64(i), size)
+        prefetch_ahead(X, rows, signed(i), size)
         slack = _update(problem, i, X)
         rows[kept], signs[kept], duals[kept] = rows[i], signs[i], duals[i]
-        kept += np.uint64((duals[i] > 0) | (slack < _SAFE_SLACK))
-    return np.int64(kept)
+        kept += unsigned((duals[i] > 0) | (slack < _SAFE_SLACK))
+    return signed(kept)
 
 
 @inline
 def _update(problem: _Problem, i: int, X: Csr) -> np.float32:
     """Take the exact step in one example's dual variable, and return by how much it cleared its margin."""
     row, sign, dual = problem.rows[i], problem.signs[i], problem.duals[i]
-    slack = sign * (dot(X, row, problem.weights) - (np.float32(1) if sign > 0 else CEILING))
+    slack: np.float32 = sign * (dot(X, row, problem.weights) - (np.float32(1) if sign > 0 else CEILING))
     if (slack < 0) | (dual > _TRACE):
         # Rows have unit length, which is the 1 in the denominator.
-        updated = max((dual - slack) / (np.float32(1) + problem.softness[np.uint64(sign > 0)]), _TRACE)
+        updated = max((dual - slack) / (np.float32(1) + problem.softness[unsigned(sign > 0)]), _TRACE)
         add_multiple(X, row, sign * (updated - dual), problem.weights)
         problem.duals[i] = updated
     return slack
@@ -140,12 +140,12 @@ def _pruned_dot(X: Csr, row: int, weights: F32) -> np.float32:
 @loop
 def _move_weights(problem: _Problem, size: int, X: Csr, scorers: Csr, label: int) -> None:
     """Store the weights worth keeping, and leave the dense ones all zero."""
-    end = np.uint64(scorers.indptr[label])
+    end = unsigned(scorers.indptr[label])
     for i in span(0, size):
         if problem.duals[i] > 0:
             for k in entries(X, problem.rows[i]):
                 feature = X.indices[k]
                 weight, problem.weights[feature] = problem.weights[feature], 0
                 scorers.indices[end], scorers.data[end] = feature, weight
-                end += np.uint64(abs(weight) > LEAST_WEIGHT)
+                end += unsigned(abs(weight) > LEAST_WEIGHT)
     scorers.indptr[label + 1] = end

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..dots import Probe, dot_rows, new_probe, prefetch_ahead, prefetch_row
-from ..intrinsics import prefetch, sealed, span
+from ..intrinsics import prefetch, sealed, signed, span, unsigned
 from ..jit import F32, U32, I32Table, ScratchF32, ScratchU32, hot_entry, loop
 from ..select import keep_largest
 from ..sparse import Csr, empty_csr, entries, finished, row_length
@@ -62,20 +62,20 @@ def make_shortlists(
 @loop
 def _add_leaves(leaves: Csr, reached: I32Table, row: int, tally: Tally) -> int:
     n_rows, n_trees = reached.shape
-    n_touched = np.int64(0)
+    n_touched = signed(0)
     for tree in range(n_trees):
-        prefetch(leaves.indptr, np.int64(reached[min(row + 2, n_rows - 1), tree]))
+        prefetch(leaves.indptr, signed(reached[min(row + 2, n_rows - 1), tree]))
         prefetch_row(leaves, reached[min(row + 1, n_rows - 1), tree])
         n_touched = add_entries(tally, n_touched, leaves, entries(leaves, reached[row, tree]), np.float32(1 / n_trees))
-    return n_touched  # type: ignore[return-value]
+    return n_touched
 
 
 @loop
 def _add_matches(index: Csr, X: Csr, row: int, depth: int, tally: Tally, n_touched: int) -> int:
     for k in entries(X, row):
-        prefetch_ahead(index, X.indices, np.int64(k), len(X.indices))
+        prefetch_ahead(index, X.indices, signed(k), len(X.indices))
         feature, value = X.indices[k], X.data[k]
-        start, length = index.indptr[feature], min(np.int64(depth * abs(value)) + 1, row_length(index, feature))
+        start, length = index.indptr[feature], min(signed(depth * abs(value)) + 1, row_length(index, feature))
         n_touched = add_entries(tally, n_touched, index, span(start, start + length), value)
     return n_touched
 
@@ -89,7 +89,7 @@ def _keep_best(
         label = touched[k]
         keys[k] = max(sums[label] * (priority[label] if len(priority) else np.float32(1)), np.float32(0))
         sums[label] = 0
-    n_kept, start = keep_largest(touched, keys, n_touched, size), np.uint64(out.indptr[row])
+    n_kept, start = keep_largest(touched, keys, n_touched, size), unsigned(out.indptr[row])
     for k in span(0, n_kept):
         label = touched[k]
         out.indices[start + k], out.data[start + k] = label, frequencies[label]
@@ -107,14 +107,14 @@ def shortlist_products(X: Csr, shortlists: Csr, vectors: Csr, scratch: Scratch) 
     by_label, start = np.empty(n_pairs, np.float32), 0
     for position in range(n_labels):
         prefetch_ahead(vectors, labels, position, n_labels)
-        label = np.int64(labels[position])
-        stop, slots[label] = np.int64(slots[label]), 0
+        label = signed(labels[position])
+        stop, slots[label] = signed(slots[label]), 0
         dot_rows(X, rows[start:stop], vectors, label, scratch.probe, by_label[start:stop])
         start = stop
     products = np.empty(n_pairs, np.float32)
     for k in span(0, n_pairs):
         products[k] = by_label[places[k]]
-    return sealed(products)  # type: ignore[no-any-return]
+    return sealed(products)
 
 
 @loop
@@ -122,7 +122,7 @@ def _group_by_label(shortlists: Csr, slots: U32, labels: U32, rows: U32, places:
     """List the labels in use and each one's rows; `slots` is left holding where each label's rows end."""
     n_labels = 0
     for label in shortlists.indices:
-        labels[np.uint64(n_labels)] = label
+        labels[unsigned(n_labels)] = label
         n_labels += slots[label] == 0
         slots[label] += 1
     start = 0

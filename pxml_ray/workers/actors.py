@@ -1,6 +1,5 @@
 """Ray actors that run a stage's jobs over one copy of its arrays in the object store."""
 
-import importlib
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Self
@@ -13,21 +12,25 @@ from ..progress import track
 from ..runtime import cluster_cpus
 from ..training import warm_up
 from . import Result
-from .sharing import Packed, SharedArrays
+from .sharing import SharedArrays
 
 MAX_ATTEMPTS = 3
 
 
 @ray.remote(num_cpus=1)
 class _Worker:
-    """Keeps nothing between jobs, so that any actor can take any job and no array outlives its stage here."""
+    """Holds only views of the present stage's arrays, so any actor can take any job."""
 
     def start(self) -> None:
-        importlib.import_module("pxml_ray.training")
+        self._stage: Any = None
+        warm_up()
 
-    def run(self, stage: Packed, item: Any) -> Any:
-        job, shared = stage.unpack()
-        return job(*shared, item)
+    def run(self, stage: list[Any], item: Any) -> Any:
+        """The stage's reference comes in a list, or Ray would fetch it and its many arrays anew for each job."""
+        if stage[0] != self._stage:
+            self._job, self._shared = ray.get(stage[0]).unpack()
+            self._stage = stage[0]
+        return self._job(*self._shared, item)
 
 
 class RayWorkers:
@@ -46,9 +49,9 @@ class RayWorkers:
     def __enter__(self) -> Self:
         if not ray.is_initialized():
             raise RuntimeError("RayWorkers needs a running Ray: use it inside pxml_ray.runtime.ray_session()")
+        warm_up()  # Here first, so that the actors find the kernels in the cache.
         for _ in range(cluster_cpus() if self.n_jobs is None else self.n_jobs):
             self._add_actor()
-        warm_up()  # Here and once, while the actors start; they then load the kernels from the cache.
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -73,7 +76,7 @@ class RayWorkers:
         while waiting or sent:
             for actor in self._next_actors(Counter(actor for actor, _ in sent.values()), len(waiting)):
                 index = waiting.popleft()
-                sent[actor.run.remote(stage, items[index])] = actor, index
+                sent[actor.run.remote([stage], items[index])] = actor, index
             call = self._next_finished(list(sent))
             if call in self._starting:
                 self._admit(call)
