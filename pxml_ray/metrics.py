@@ -1,20 +1,43 @@
 """Ranking metrics, plain and propensity-scored. docs/metrics.md defines them."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from numbers import Integral
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .data.names import Names
 from .errors import InputError
-from .jit import F64, I32, I64, entry
+from .matching import match
 from .params import DEFAULT_A, DEFAULT_B
 from .propensity import inverse_propensity_from_counts
 from .sparse import Csr, as_csr
 
+F64 = NDArray[np.float64]
+I64 = NDArray[np.int64]
+
+NAMES = (
+    *("P", "nDCG", "recall", "hit_rate", "F1", "macro_F1", "coverage"),
+    *("PSP", "PSnDCG", "PSnDCG_per_row", "PSP_raw", "PSnDCG_raw"),
+)
+DEFAULT_OBJECTIVE = "PSnDCG@5"
+
 _READ_LIKE = "read the test rows with like=train"
+
+
+class Terms(NamedTuple):
+    """Every metric is a ratio of two sums: over the rows, or for coverage and macro-F1 over the labels."""
+
+    parts: F64
+    wholes: F64
+
+    @property
+    def value(self) -> float:
+        whole = self.wholes.sum()
+        return float(self.parts.sum() / whole) if whole else 0.0
 
 
 class Weights(np.ndarray[Any, np.dtype[np.float64]]):
@@ -38,6 +61,11 @@ class Weights(np.ndarray[Any, np.dtype[np.float64]]):
         unseen = float(inverse_propensity_from_counts(0, n_rows, a, b))
         return cls.of(inverse_propensity_from_counts(counts, n_rows, a, b), unseen, label_names)
 
+    def by_name(self, names: Names) -> "Weights":
+        """The weights of these labels. One that is not among this array's weighs as an unseen label does."""
+        assert self.label_names is not None
+        return Weights.of(np.append(self, self.unseen or np.nan)[self.label_names.ids_of(names)], self.unseen, names)
+
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False, /) -> Any:
         return np.asarray(array)[()]
 
@@ -60,51 +88,84 @@ def evaluate(
     The propensity-scored metrics need `weights`, each label's 1/p. The cut-offs `ks` default to the
     rankings' length and those of 1, 3 and 5 below it. Keys are "P@1", "PSnDCG@5" and so on.
     """
+    scores = {name: each.value for name, each in _all_terms(Y, labels, weights, ks)}
+    return dict(sorted(scores.items(), key=lambda item: NAMES.index(item[0].partition("@")[0])))
+
+
+def terms(metric: str, Y: Any, labels: ArrayLike, weights: ArrayLike) -> Terms:
+    """What each row adds to one of `evaluate`'s metrics."""
+    return next(each for name, each in _all_terms(Y, labels, weights, [cutoff(metric)]) if name == metric)
+
+
+def cutoff(metric: str) -> int:
+    """The k of a metric's name, such as "P@5"."""
+    if not (parts := re.fullmatch(r"(\w+)@([1-9][0-9]{0,2})", metric)) or parts[1] not in NAMES:
+        raise InputError(
+            f"unknown metric {metric!r:.60}; write NAME@K, with K below 1000 and one of {', '.join(NAMES)}"
+        )
+    return int(parts[2])
+
+
+def _all_terms(
+    Y: Any, labels: ArrayLike, weights: ArrayLike | None, ks: Iterable[int] | None
+) -> Iterator[tuple[str, Terms]]:
     truth = as_csr(Y, "Y")
     label_weights = np.ones(truth.n_columns) if weights is None else _checked_weights(weights, Y, truth.n_columns)
     ranked = _checked_rankings(labels, truth)
     cutoffs = _checked_cutoffs(ks, ranked.shape[1])
     depth = cutoffs[-1]
     ranked = np.pad(ranked[:, :depth], [(0, 0), (0, max(depth - ranked.shape[1], 0))], constant_values=-1)
-    gains, best, first_hit = _match(truth, ranked.ravel(), depth, label_weights)
-    gains, best = gains.reshape(-1, depth), best.reshape(-1, depth)
-    n_true = np.diff(truth.indptr)
-    occurs = np.zeros(truth.n_columns, bool)
-    occurs[truth.indices] = True
-
-    hits = (gains > 0).astype(np.float64)
-    scores: dict[str, dict[int, float]] = {}
+    gains, best = match(truth, ranked, label_weights)
+    n_true, is_hit = np.diff(truth.indptr), gains > 0
+    hits, by_label = is_hit.astype(np.float64), _label_metrics(truth, ranked, is_hit, cutoffs)
     for k in cutoffs:
-        at_k = _plain_metrics(hits[:, :k], n_true)
-        at_k["coverage"] = _ratio(np.count_nonzero(first_hit < k), np.count_nonzero(occurs))
+        at_k = _plain_metrics(hits[:, :k], n_true) | next(by_label)
         if weights is not None:
             at_k |= _propensity_metrics(gains[:, :k], best[:, :k], n_true)
-        for name, value in at_k.items():
-            scores.setdefault(name, {})[k] = float(value)
-    return {f"{name}@{k}": value for name, values in scores.items() for k, value in values.items()}
+        yield from ((f"{name}@{k}", each) for name, each in at_k.items())
 
 
-def _plain_metrics(hits: F64, n_true: I64) -> dict[str, float]:
-    n_rows, k = hits.shape
+def _label_metrics(
+    truth: Csr, ranked: NDArray[np.int32], is_hit: NDArray[np.bool_], cutoffs: list[int]
+) -> Iterator[dict[str, Terms]]:
+    """For each cut-off. Both are means over the labels that occur in `truth`, which are the same for every system."""
+    n_true = truth.column_counts()
+    occurring, counts = np.flatnonzero(n_true), np.zeros((truth.n_columns + 1, 2), np.int64)
+    for start, k in pairwise([0, *cutoffs]):
+        # Each label's misses and hits, after those of the padding.
+        cells = 2 * (ranked[:, start:k] + 1) + is_hit[:, start:k]
+        counts += np.bincount(cells.ravel(), minlength=counts.size).reshape(-1, 2)
+        wrong, right = counts[occurring + 1].T
+        yield {"macro_F1": _mean(2 * right / (wrong + right + n_true[occurring])), "coverage": _mean(1.0 * (right > 0))}
+
+
+def _plain_metrics(hits: F64, n_true: I64) -> dict[str, Terms]:
+    k = hits.shape[1]
     row_hits = hits @ np.ones(k)
     return {
-        "P": row_hits.mean() / k,
-        "nDCG": np.mean(hits @ _discounts(k) / _ideal_dcg(n_true, k)),
-        "recall": row_hits @ (1 / np.maximum(n_true, 1)) / n_rows,
+        "P": _mean(row_hits, k),
+        "nDCG": _mean(hits @ _discounts(k) / _ideal_dcg(n_true, k)),
+        "recall": _mean(row_hits / np.maximum(n_true, 1)),
+        "hit_rate": _mean(np.minimum(row_hits, 1)),
+        "F1": _mean(2 * row_hits / (k + n_true)),
     }
 
 
-def _propensity_metrics(gains: F64, best: F64, n_true: I64) -> dict[str, float]:
+def _propensity_metrics(gains: F64, best: F64, n_true: I64) -> dict[str, Terms]:
     k = gains.shape[1]
     flat, discounts, ideal = np.ones(k), _discounts(k), _ideal_dcg(n_true, k)
     total, dcg, best_dcg = gains @ flat, gains @ discounts, best @ discounts
     return {
-        "PSP": _ratio(total.sum(), np.sum(best @ flat)),
-        "PSnDCG": _ratio(dcg.sum(), best_dcg.sum()),
-        "PSnDCG_per_row": _ratio(np.sum(dcg / ideal), np.sum(best_dcg / ideal)),
-        "PSP_raw": total.mean() / k,
-        "PSnDCG_raw": dcg.mean() / discounts.sum(),
+        "PSP": Terms(total, best @ flat),
+        "PSnDCG": Terms(dcg, best_dcg),
+        "PSnDCG_per_row": Terms(dcg / ideal, best_dcg / ideal),
+        "PSP_raw": _mean(total, k),
+        "PSnDCG_raw": _mean(dcg, discounts.sum()),
     }
+
+
+def _mean(values: F64, divisor: float = 1) -> Terms:
+    return Terms(values, np.broadcast_to(np.float64(divisor), len(values)))
 
 
 def _discounts(k: int) -> F64:
@@ -114,31 +175,6 @@ def _discounts(k: int) -> F64:
 def _ideal_dcg(n_true: I64, k: int) -> F64:
     """Each row's best plain DCG@k; 1 for a row with no labels, whose gains are 0 anyway."""
     return np.cumsum(_discounts(k))[np.clip(n_true, 1, k) - 1]
-
-
-def _ratio(part: Any, whole: Any) -> float:
-    return float(part / whole) if whole else 0.0
-
-
-@entry
-def _match(truth: Csr, ranked: I32, depth: int, weights: F64) -> tuple[F64, F64, I32]:
-    """By row and rank, the weight gained and the best possible; and by label, the best rank at which it was a hit."""
-    gains, best = np.zeros(len(ranked)), np.zeros(len(ranked))
-    first_hit = np.empty(len(weights), np.int32)
-    first_hit.fill(depth)
-    for row in range(len(truth.indptr) - 1):
-        start = row * depth
-        for position in range(truth.indptr[row], truth.indptr[row + 1]):
-            label = truth.indices[position]
-            weight = weights[label]
-            for rank in range(depth):
-                if ranked[start + rank] == label:
-                    gains[start + rank] = weight
-                    first_hit[label] = min(first_hit[label], rank)
-                    break  # A repeated prediction counts once.
-            for slot in range(start, start + depth):
-                best[slot], weight = max(best[slot], weight), min(best[slot], weight)
-    return gains, best, first_hit
 
 
 def _checked_weights(weights: ArrayLike, Y: Any, n_labels: int) -> F64:

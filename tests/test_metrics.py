@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.metrics import f1_score
 
 from pxml_ray import Dataset, InputError
 from pxml_ray.metrics import evaluate, inverse_propensity
@@ -21,6 +22,9 @@ def test_worked_case():
         "P@3": 0.333333,
         "nDCG@3": 0.588454,
         "recall@3": (1 + 2 / 5) / 3,
+        "hit_rate@3": 2 / 3,
+        "F1@3": (2 / 4 + 4 / 8) / 3,
+        "macro_F1@3": 3 * (2 / 4) / 6,
         "coverage@3": 3 / 6,
         "PSP@3": 0.45,
         "PSP_raw@3": 0.9,
@@ -37,6 +41,18 @@ def test_agrees_with_napkinxc():
     np.testing.assert_allclose(weights, recorded["weights"], rtol=1e-6)
     scores = evaluate(matrix(recorded["truth"], 30), recorded["rankings"], weights, ks=range(1, 6))
     assert {name: scores[name] for name in recorded["scores"]} == pytest.approx(recorded["scores"], rel=1e-6)
+
+
+def test_f1_agrees_with_scikit_learn():
+    random = np.random.default_rng(0)
+    truth = random.random((200, 30)) < np.linspace(0, 0.3, 30)
+    rankings = np.argsort(-random.random(truth.shape) - 0.3 * truth)[:, :5]
+    scores = evaluate(truth, rankings)
+    for k in 1, 3, 5:
+        predicted = matrix(rankings[:, :k], 30)
+        assert scores[f"F1@{k}"] == pytest.approx(f1_score(truth, predicted, average="samples"))
+        occurring = np.flatnonzero(truth.any(axis=0))
+        assert scores[f"macro_F1@{k}"] == pytest.approx(f1_score(truth, predicted, labels=occurring, average="macro"))
 
 
 def test_padding_repeats_and_short_rankings_are_misses():

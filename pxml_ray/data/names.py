@@ -38,6 +38,13 @@ class Names(Sequence[str]):
             return np.where(found >= 0, found + self.n_numbered, np.where(numbers < self.n_numbered, numbers, -1))
         return found
 
+    def ids_of(self, other: "Names") -> NDArray[np.int64]:
+        """`find`, with no search if one list starts with the other."""
+        if not (self.starts_with(other) or other.starts_with(self)):
+            return self.find(other)
+        ids = np.arange(len(other))
+        return np.where(ids < len(self), ids, -1)
+
     def extended(self, names: Sequence[str]) -> "Names":
         """These names, then those of `names` that are new."""
         new = list(compress(names, self.find(names) < 0))
