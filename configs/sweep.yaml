@@ -1,7 +1,9 @@
 # pxml tune configs/sweep.yaml --train train.txt --test test.txt
-# Every key is optional, and these are the defaults.
+# Every key is optional, and these are the defaults. docs/tuning.md has the others.
 name: pxml
 trials: 25
+finalists: 3
+objective: PSnDCG@5
 space:
   propensity_a: {low: 0.2, high: 1.2}
   propensity_b: {low: 0.1, high: 20, log: true}

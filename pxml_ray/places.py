@@ -13,6 +13,11 @@ from .storage import MANIFEST
 NAME_PATTERN = r"^\w[\w.-]{0,199}$"  # Of a registered model: it goes into URIs and queries.
 
 
+def check_name(name: str) -> None:
+    if not re.fullmatch(NAME_PATTERN, name):
+        raise InputError(f"a model's name is made of letters, digits, _, . and -, unlike {name!r:.60}")
+
+
 def check_lasting(path: str | Path, advice: str) -> None:
     """Refuse a path inside a Ray job's copy of the working folder, which Ray deletes."""
     if "/runtime_resources/working_dir_files/" in Path(path).resolve().as_posix():

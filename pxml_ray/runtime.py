@@ -59,14 +59,6 @@ def cluster_cpus() -> int:
     return max(1, int(ray.cluster_resources().get("CPU", 0)))
 
 
-def lasting_path(path: str | Path, option: str) -> Path:
-    """`path` made absolute, unless it lies in a Ray job's copy of the working folder, which Ray deletes."""
-    absolute = Path(path).expanduser().resolve()
-    if "/runtime_resources/working_dir_files/" in absolute.as_posix():
-        raise InputError(f"{path} is inside this Ray job's temporary folder: give {option} an absolute path")
-    return absolute
-
-
 @contextmanager
 def _private_ray(num_cpus: int | None) -> Iterator[None]:
     if num_cpus is None and hasattr(os, "sched_getaffinity"):

@@ -8,8 +8,7 @@ import pytest
 import ray
 
 import pxml_ray
-from pxml_ray.errors import InputError
-from pxml_ray.runtime import cluster_cpus, lasting_path, ray_session
+from pxml_ray.runtime import cluster_cpus, ray_session
 
 PRIVATE_SESSION = """
 import json, os, signal, psutil, ray
@@ -89,12 +88,3 @@ with pxml_ray.runtime.ray_session({None if by_variable else address!r}):
     environment = os.environ | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_ADDRESS": address * by_variable}
     assert subprocess.check_output([sys.executable, "-c", program], env=environment, text=True).strip() == address
     assert ray.get(ray.remote(lambda: "still up").remote()) == "still up"
-
-
-def test_results_are_not_written_to_a_jobs_temporary_folder(tmp_path, monkeypatch):
-    upload = tmp_path / "runtime_resources/working_dir_files/_ray_pkg_1"
-    upload.mkdir(parents=True)
-    monkeypatch.chdir(upload)
-    with pytest.raises(InputError, match="give --workdir an absolute path"):
-        lasting_path("pxml-work", "--workdir")
-    assert lasting_path(tmp_path / "work", "--workdir") == tmp_path / "work"

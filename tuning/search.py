@@ -1,94 +1,149 @@
-"""Running trials: Optuna proposes, and Ray Tune schedules."""
+"""The drafts: Optuna proposes parameters, Ray Tune fits small models with them, and ASHA stops the weak ones."""
 
 import logging
-import re
 import signal
 import tempfile
-import warnings
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
+import numpy as np
 import optuna
-from optuna.distributions import BaseDistribution, FloatDistribution
+from optuna import distributions
+from optuna.trial import TrialState
 from ray import tune
-from ray.tune.search.optuna import OptunaSearch
+from ray.tune.schedulers import FIFOScheduler
 
 from pxml_ray import overrides
-from pxml_ray.params import Params
 from pxml_ray.runtime import cluster_cpus
 
-from .config import SweepConfig
-from .split import Split
-from .trials import OBJECTIVE, Trial
+from .config import Point, SweepConfig, is_whole
+from .drafting import Drafting
+from .split import RUNGS, Split
+from .trials import Ledger, Trial
 
-_RANDOM_TRIALS = 6  # Before Optuna starts to model the scores; its default of 10 would be most of a short sweep.
+_RANDOM_TRIALS = 8  # Before Optuna starts to model the scores.
+_PROMOTED_SHARE = 1 / 4
 _TUNE_ENVIRONMENT = {
     "RAY_AIR_NEW_OUTPUT": "0",  # The newer output prints a banner to stdout even when told to be silent.
-    "TUNE_DISABLE_AUTO_CALLBACK_LOGGERS": "1",  # MLflow holds the results.
+    "TUNE_DISABLE_AUTO_CALLBACK_LOGGERS": "1",  # MLflow holds the results,
+    "TUNE_GLOBAL_CHECKPOINT_S": "1e9",  # and a sweep resumes from there.
 }
 
 
-def run_trials(
-    config: SweepConfig, split: Split, earlier: list[Trial], n_new: int, on_trial: Callable[[Trial], None]
-) -> None:
-    """Run `n_new` trials that build on `earlier`, one on each CPU, and report each as it ends."""
+def run_drafts(ledger: Ledger, drafts: list[Split], base: Point, until: float) -> None:
+    """Record trials, which all take the values in `base`, until none is left or the ledger's clock shows `until`."""
+    config, proposals = ledger.config, _Proposals(ledger, until)
+    n_workers = config.workers_per_trial
+    bundles = [{"CPU": 1.0}] if n_workers == 1 else [{}, *[{"CPU": 1.0}] * n_workers]
+    trainable = tune.with_parameters(Drafting, drafts=drafts, sweep=config, base=base)
     with (
         tempfile.TemporaryDirectory() as scratch,
         overrides.environment(**_TUNE_ENVIRONMENT),
         overrides.attribute(logging.getLogger("ray.tune.tune"), "disabled", True),
         overrides.handler_restored(signal.SIGINT),
-        warnings.catch_warnings(),
     ):
-        warnings.filterwarnings("ignore", "Fixed parameter")  # The defaults may lie outside a range.
-        results = tune.Tuner(
-            tune.with_parameters(_trial, split=split, defaults=config.defaults),
+        tune.Tuner(
+            tune.with_resources(trainable, tune.PlacementGroupFactory(bundles)),
             tune_config=tune.TuneConfig(
-                search_alg=_searcher(config, earlier),
-                num_samples=n_new,
-                max_concurrent_trials=cluster_cpus(),
+                search_alg=proposals,
+                scheduler=_Asha(ledger),
+                num_samples=-1,
+                max_concurrent_trials=max(cluster_cpus() // n_workers, 1),
                 reuse_actors=True,
             ),
-            run_config=tune.RunConfig(storage_path=scratch, verbose=0, callbacks=[_Report(on_trial)]),
+            run_config=tune.RunConfig(
+                storage_path=scratch, verbose=0, checkpoint_config=tune.CheckpointConfig(checkpoint_at_end=False)
+            ),
         ).fit()
     # On Ctrl-C, Tune frees its actors and returns as if the sweep had ended. No winner may come of that.
-    if results.num_terminated + results.num_errors < n_new:
+    if proposals.running or not proposals.is_spent:
         raise KeyboardInterrupt
 
 
-def _trial(point: dict[str, float], split: Split, defaults: Params) -> None:
-    tune.report(split.score(Params.resolve(**asdict(defaults) | point)))
-
-
-def _searcher(config: SweepConfig, earlier: list[Trial]) -> OptunaSearch:
-    space: dict[str, BaseDistribution] = {
-        name: FloatDistribution(span.low, span.high, log=span.log) for name, span in config.ranges.items()
-    }
+def study_of(config: SweepConfig, seed: int = 0) -> optuna.Study:
     optuna.logging.set_verbosity(optuna.logging.WARNING)
-    storage = optuna.storages.InMemoryStorage()
-    study = optuna.create_study(storage=storage, study_name=config.name, direction="maximize")
-    for trial in earlier:
-        with suppress(ValueError):  # The defaults, if they lie outside a range.
-            study.add_trial(optuna.create_trial(params=trial.point, distributions=space, value=trial.score))
-    if config.first_point not in [trial.point for trial in earlier]:
-        study.enqueue_trial(config.first_point)
-    # A resumed sweep needs a new seed, or it would draw the same random points again.
-    sampler = optuna.samplers.TPESampler(n_startup_trials=_RANDOM_TRIALS, seed=config.seed + len(earlier))
-    return OptunaSearch(space, OBJECTIVE, "max", sampler=sampler, storage=storage, study_name=config.name)
+    sampler = optuna.samplers.TPESampler(n_startup_trials=_RANDOM_TRIALS, seed=config.seed + seed)
+    return optuna.create_study(direction="maximize", sampler=sampler)
 
 
-class _Report(tune.Callback):
-    def __init__(self, on_trial: Callable[[Trial], None]) -> None:
-        self.on_trial = on_trial
+def space_of(config: SweepConfig) -> dict[str, distributions.BaseDistribution]:
+    space: dict[str, distributions.BaseDistribution] = {}
+    for name, span in config.training_ranges.items():
+        if span.choices:
+            space[name] = distributions.CategoricalDistribution(span.choices)
+        elif is_whole(name):
+            space[name] = distributions.IntDistribution(int(span.low), int(span.high), log=span.log)
+        else:
+            space[name] = distributions.FloatDistribution(span.low, span.high, log=span.log)
+    return space
+
+
+def teach(study: optuna.Study, config: SweepConfig, point: Point, **outcome: Any) -> None:
+    space = space_of(config)
+    with suppress(ValueError):  # The defaults may lie outside a range.
+        study.add_trial(
+            optuna.create_trial(params={name: point[name] for name in space}, distributions=space, **outcome)
+        )
+
+
+class _NotSaved:
+    """Tune pickles its parts for its own way of resuming, which repeats finished trials and is not used."""
 
     def __getstate__(self) -> dict[str, Any]:
-        return {}  # Tune pickles callbacks for its own way of resuming, which is not used.
+        return {}
 
-    def on_trial_complete(self, iteration: int, trials: list[Any], trial: Any, **info: Any) -> None:
-        self.on_trial(Trial(trial.config, {name: value for name, value in trial.last_result.items() if "@" in name}))
+    def save(self, checkpoint_path: str) -> None:
+        pass
 
-    def on_trial_error(self, iteration: int, trials: list[Any], trial: Any, **info: Any) -> None:
-        causes = re.findall(r"^[\w.]+(?:Error|Exception)\b.*", Path(trial.error_file).read_text(), re.MULTILINE)
-        self.on_trial(Trial(trial.config, error=causes[-1][:500] if causes else "its worker died"))
+
+class _Proposals(_NotSaved, tune.search.Searcher):
+    """Tune's own OptunaSearch would tell Optuna that a stopped trial had finished, with its partial score."""
+
+    def __init__(self, ledger: Ledger, until: float) -> None:
+        super().__init__()
+        self.ledger, self.until, self.is_spent = ledger, until, False
+        # A resumed sweep needs a new seed, or it would draw the same random points again.
+        self.study = study_of(ledger.config, seed=len(ledger.trials))
+        self.running: dict[str, optuna.Trial] = {}
+        self._learn(ledger.trials)
+
+    def suggest(self, trial_id: str) -> Any:
+        self.is_spent = self.ledger.n_left <= len(self.running) or self.ledger.seconds >= self.until
+        if self.is_spent:
+            return self.FINISHED
+        self.running[trial_id] = self.study.ask(space_of(self.ledger.config))
+        return self.running[trial_id].params
+
+    def on_trial_complete(self, trial_id: str, result: dict[str, Any] | None = None, error: bool = False) -> None:
+        asked, result = self.running.pop(trial_id), result or {"failure": "its worker died"}
+        trial = self.ledger.record(Trial(asked.params, result.get("drafts", []), error=result.get("failure")))
+        self.study.tell(asked, state=TrialState.FAIL)  # Withdrawn: new and resumed trials are learnt in one way.
+        self._learn([trial])
+
+    def _learn(self, trials: Iterable[Trial]) -> None:
+        for trial in trials:
+            if trial.drafts and not trial.error:
+                merit, rung = self.ledger.draft_merit(trial.drafts), len(trial.drafts)
+                stopped = {"state": TrialState.PRUNED, "intermediate_values": {rung: merit}}
+                teach(
+                    self.study, self.ledger.config, trial.point, **({"value": merit} if rung == len(RUNGS) else stopped)
+                )
+
+
+class _Asha(_NotSaved, FIFOScheduler):
+    """A trial goes on if it is in its rung's best quarter so far. Unlike Tune's own, it resumes and has floors."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self.ledger = ledger
+        self.merits: dict[int, list[float]] = defaultdict(list)
+        for trial in ledger.trials:
+            for rung in range(1, len(trial.drafts) + 1):
+                self.merits[rung].append(ledger.draft_merit(trial.drafts[:rung]))
+
+    def on_trial_result(self, tune_controller: Any, trial: Any, result: dict[str, Any]) -> str:
+        rivals = self.merits[len(result["drafts"])]
+        rivals.append(merit := self.ledger.draft_merit(result["drafts"]))
+        return str(self.CONTINUE if merit >= np.quantile(rivals, 1 - _PROMOTED_SHARE) else self.STOP)

@@ -1,17 +1,37 @@
 """The rows that trials are fitted and scored on, and the yardstick. All are fixed for a sweep."""
 
-from typing import NamedTuple, Self
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import xxhash
+from numpy.typing import NDArray
 
 from pxml_ray import metrics
+from pxml_ray.best import Ranking
 from pxml_ray.data import Dataset
 from pxml_ray.data.encoding import Encoded, exclusions
 from pxml_ray.errors import InputError
 from pxml_ray.params import Params
+from pxml_ray.ranker import Ranker
 from pxml_ray.sparse import Csr, as_csr
 from pxml_ray.training import train_ranker
-from pxml_ray.workers.threads import ThreadWorkers
+from pxml_ray.workers import Workers
 
-from .config import SweepConfig
+from .config import Scores, SweepConfig
+
+
+class Rung(NamedTuple):
+    """How small a draft is. One with few of the rows and several trees predicts better than one tree on them all."""
+
+    share_of_rows: float
+    share_of_trees: float
+    least_rows: int  # On each side of the split.
+
+
+RUNGS = Rung(1 / 8, 1 / 12, 2_000), Rung(1 / 3, 1 / 4, 4_000)
 
 
 class Split(NamedTuple):
@@ -22,19 +42,56 @@ class Split(NamedTuple):
     # From the evaluation A and B. Scored with its own pair, a trial would win by flattening the weights.
     weights: metrics.Weights
     exclude: Csr | None = None  # What a validation row is never offered: a user's known items.
+    share_of_trees: float = 1
 
     @classmethod
-    def of(cls, train: Dataset, config: SweepConfig) -> Self:
-        fit, validation = train.split(config.validation_share, config.seed)
+    def of(cls, fit: Dataset, validation: Dataset, config: SweepConfig) -> Self:
         if not fit.Y.nnz or not validation.Y.nnz:
-            raise InputError(f"too few distinct labelled rows among {len(train)} to hold some out for validation")
+            raise InputError(f"too few distinct labelled rows: {len(fit)} to fit and {len(validation)} to validate on")
         rows = Encoded.of(fit)
-        exclude = exclusions(fit.label_names, validation.X, len(validation), validation.exclude, train.reading.repeats)
+        exclude = exclusions(fit.label_names, validation.X, len(validation), validation.exclude, fit.reading.repeats)
         weights = metrics.Weights.from_counts(rows.label_counts, rows.n_rows, config.evaluation_a, config.evaluation_b)
         return cls(rows.X, rows.Y, rows.features(validation), as_csr(validation.Y), weights, exclude)
 
-    def score(self, params: Params) -> dict[str, float]:
-        """Fit on one thread, and return the validation metrics."""
-        ranker = train_ranker(self.X_fit, self.Y_fit, params, ThreadWorkers(1))
-        labels = ranker.rank(self.X_validation, 5, exclude=self.exclude).labels
-        return metrics.evaluate(self.Y_validation.to_scipy(), labels, self.weights)
+    def drafts(self, config: SweepConfig) -> list[Self]:
+        """A smaller split for each rung. Labels are rarer in a sample, so its weights come from its own counts."""
+        drafts = []
+        for share, share_of_trees, least in RUNGS:
+            rows = _sample(self.X_fit, max(share * self.X_fit.n_rows, least))
+            X, Y = self.X_fit.take(rows), self.Y_fit.take(rows)
+            weights = metrics.inverse_propensity(Y, config.evaluation_a, config.evaluation_b)
+            draft = self.validating_on(max(share * self.X_validation.n_rows, least))
+            drafts.append(draft._replace(X_fit=X, Y_fit=Y, weights=weights, share_of_trees=share_of_trees))
+        return drafts
+
+    def validating_on(self, n_rows: float) -> Self:
+        rows = _sample(self.X_validation, n_rows)
+        X, Y, exclude = (each and each.take(rows) for each in (self.X_validation, self.Y_validation, self.exclude))
+        return self._replace(X_validation=X, Y_validation=Y, exclude=exclude)  # type: ignore[arg-type]
+
+    def fit(self, params: Params, workers: Workers) -> Ranker:
+        smaller = replace(params, n_trees=math.ceil(params.n_trees * self.share_of_trees))
+        return train_ranker(self.X_fit, self.Y_fit, smaller, workers)
+
+    def rank(self, ranker: Ranker, k: int, n_jobs: int = 1) -> Ranking:
+        return ranker.rank(self.X_validation, k, None, n_jobs, exclude=self.exclude)
+
+    def evaluate(self, labels: NDArray[Any], ks: Iterable[int]) -> Scores:
+        return metrics.evaluate(self.Y_validation, labels, self.weights, ks)
+
+    def score(self, params: Params, config: SweepConfig, workers: Workers) -> Scores:
+        """Fit, and return the objective and the metrics that have floors."""
+        scores = self.evaluate(self.rank(self.fit(params, workers), config.goal_ks[-1]).labels, config.goal_ks)
+        return {name: scores[name] for name in (config.objective, *config.floor)}
+
+    def fingerprint(self) -> str:
+        digest = xxhash.xxh3_128(self.weights.tobytes())
+        for matrix in filter(None, (self.X_fit, self.Y_fit, self.X_validation, self.Y_validation, self.exclude)):
+            for array in matrix.indptr, matrix.indices, matrix.data:
+                digest.update(array.data)
+        return digest.hexdigest()
+
+
+def _sample(matrix: Csr, n_rows: float) -> NDArray[np.int64]:
+    """A larger sample holds each smaller one."""
+    return np.sort(np.random.default_rng(0).permutation(matrix.n_rows)[: round(n_rows)])

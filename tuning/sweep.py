@@ -1,152 +1,182 @@
-"""A whole sweep: search, refit the winner, score it once on the test rows, and register it."""
+"""A whole sweep: search, refit the winner, score it once on the test rows, and take it to the gate."""
 
 import json
-import sys
-from contextlib import closing
+import logging
+import platform
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import xxhash
+import numpy as np
 
 from pxml_ray import tracking
-from pxml_ray.data import Dataset, read_dataset, read_train_and_test
+from pxml_ray.bootstrap import Gain
+from pxml_ray.data import Dataset, read_beside, read_train_and_test
 from pxml_ray.errors import InputError
 from pxml_ray.model import Model
-from pxml_ray.params import Params
-from pxml_ray.progress import track
-from pxml_ray.runtime import lasting_path, ray_session
-from pxml_ray.tracking import Run
+from pxml_ray.places import without_password
+from pxml_ray.runtime import ray_session
+from pxml_ray.tracking import Gate, Outcome, Run, Validation
+from pxml_ray.tracking.fingerprints import fingerprint, row_hashes
+from pxml_ray.tracking.gate import metric_terms
 from pxml_ray.training import warm_up
+from pxml_ray.workers import Workers
 from pxml_ray.workers.actors import RayWorkers
 
-from .config import SweepConfig
-from .search import run_trials
+from .config import Scores, SweepConfig
+from .contest import Contest
+from .plots import plots
 from .split import Split
-from .trials import Trial, best_trial, record_trial, recorded_trials
+from .trials import Ledger, Trial
 
-_RUN_NAME = "sweep"
-_SETUP_TAG = "pxml.setup"
+logger = logging.getLogger("pxml_ray")
+
+Rows = str | Path | Dataset | None
+
+_RUN_NAME, _SETUP_TAG = "sweep", "pxml.setup"
+_LIBRARIES = ("pxml-ray", "ray", "optuna", "mlflow", "numba", "numpy", "scipy")
 
 
 @dataclass(frozen=True)
 class SweepResult:
+    """The gains are the winner's over the defaults, in the objective. They are None if the defaults failed."""
+
+    config: SweepConfig
     model: Model
-    uri: str
-    version: str
+    outcome: Outcome
     tracking_uri: str
+    run_id: str
     trials: list[Trial]
     best: Trial
-    default: Trial
-    test_metrics: dict[str, float] | None
+    default: Trial | None
+    validation_gain: Gain | None
+    test_metrics: Scores | None
+    test_gain: Gain | None
+
+
+class _Data(NamedTuple):
+    train: Dataset
+    validation: Dataset | None
+    test: Dataset | None
+    promotion: Dataset | None
 
 
 def tune(
     config: str | Path | None = None,
     *,
-    train: str | Path | Dataset | None = None,
-    test: str | Path | Dataset | None = None,
+    train: Rows = None,
+    validation: Rows = None,
+    test: Rows = None,
+    promotion: Rows = None,
     resume: bool = False,
     address: str | None = None,
     progress: bool = False,
     **settings: Any,
 ) -> SweepResult:
-    """Run a sweep and register its winner as the champion.
+    """Run a sweep and register its winner, as the champion if it passes the gate.
 
     `config` is a YAML file, and `settings` override its keys: `tune(train="train.txt", trials=10)`.
     """
-    sweep = SweepConfig.load(config, **settings)
-    store = tracking.store_uri(sweep.tracking_uri, sweep.workdir)
-    if file := tracking.sqlite_file(store):
-        lasting_path(file.parent, "--workdir")
-    train, test = _read(sweep.train if train is None else train, sweep.test if test is None else test, sweep.reading)
-    split = Split.of(train, sweep)
+    given = {"train": train, "validation": validation, "test": test, "promotion": promotion}
+    files = {key: str(rows) for key, rows in given.items() if isinstance(rows, str | Path)}
+    sweep = SweepConfig.load(config, **files, **settings)
+    tracking.check_store_lasts(store := tracking.store_uri(sweep.tracking_uri, sweep.workdir))
+    data = _read(sweep, {key: rows for key, rows in given.items() if isinstance(rows, Dataset)})
+    fit, held_out = _split(data, sweep)
+    split = Split.of(fit, held_out, sweep)
+    del fit
     warm_up()
-    client, setup = tracking.open_store(store, create=not resume), _setup(sweep, split)
-    with (
-        ray_session(address),
-        (_resume_run(client, sweep, setup) if resume else _start_run(client, sweep, setup)).active() as run,
-    ):
-        trials = _search(run, sweep, split, progress)
-        del split
-        best = best_trial(trials, sweep.first_point)
-        model = _refit(train, sweep, best, progress)
-        test_metrics = None if test is None else model.evaluate(test)
-        with run.child("winner").active() as winner:
-            winner.log(asdict(model.params), validation=best.metrics, test=test_metrics or {})
-            model_version = tracking.register_champion(winner, model, sweep.name)
-    default = next(trial for trial in trials if trial.point == sweep.first_point)
-    uri = f"models:/{sweep.name}@{tracking.CHAMPION}"
-    return SweepResult(model, uri, model_version, store, trials, best, default, test_metrics)
+    with _sweep_run(store, sweep, split, fingerprint(data.train), resume).active() as run, ray_session(address):
+        contest = Contest(ledger := Ledger(run, sweep, progress), split)
+        best, default = contest.winner(), ledger.default
+        gain = contest.gain(default, best) if default else None
+        del contest, split
+        for name, figure in plots(ledger.trials, best, sweep):
+            run.client.log_figure(run.id, figure, f"plots/{name}.png")
+        with RayWorkers(progress=progress) as workers, run.child("winner").active() as winner:
+            model = _refit(data.train, sweep, best, workers)
+            workers.progress = False
+            test_metrics, test_gain = _test(model, data, sweep, default, workers)
+            scores = {"validation": best.metrics, "test": test_metrics or {}}
+            gains = {f"{rows}_gain": asdict(each) for rows, each in (("validation", gain), ("test", test_gain)) if each}
+            winner.log({}, **scores, **gains)
+            stored = Validation.of(sweep.validation_share, sweep.seed, held_out, model, best.metrics)
+            # The refit leaves out a validation file, so the gate can use its rows.
+            rows = data.validation if data.promotion is None else data.promotion
+            gate = Gate(model, data.train, workers, sweep.objective, rows, stored)
+            outcome = gate.register(winner, sweep.name, sweep.promote)
+    return SweepResult(
+        sweep, model, outcome, store, run.id, ledger.trials, best, default, gain, test_metrics, test_gain
+    )
 
 
-def _read(
-    train: str | Path | Dataset | None, test: str | Path | Dataset | None, reading: dict[str, Any]
-) -> tuple[Dataset, Dataset | None]:
-    """Test rows are read now, so that a bad file is reported before the search and not after it."""
-    if train is None:
-        raise InputError("no training data: give --train FILE, or `train:` in the config")
-    if not isinstance(train, Dataset):
-        train, own_test = read_train_and_test(train, None if isinstance(test, Dataset) else test, **reading)
-        test = test if isinstance(test, Dataset) else own_test
-    if test is None:
-        return train, None
-    return train, test.aligned(train) if isinstance(test, Dataset) else read_dataset(test, like=train)
+def _read(sweep: SweepConfig, loaded: dict[str, Dataset]) -> _Data:
+    """Every file is read now, so that a bad one is reported before the search and not after it."""
+    if "train" not in loaded:
+        if sweep.train is None:
+            raise InputError("no training data: give --train FILE, or `train:` in the config")
+        train, test = read_train_and_test(sweep.train, None if "test" in loaded else sweep.test, **sweep.reading)
+        loaded = {"train": train} | ({} if test is None else {"test": test}) | loaded
+
+    def like_train(key: str) -> Dataset | None:
+        if key in loaded:
+            return loaded[key].aligned(loaded["train"])
+        options = sweep.reading | ({} if key == "test" else {"filter_file": None})
+        return read_beside(file, loaded["train"], **options) if (file := getattr(sweep, key)) else None
+
+    return _Data(loaded["train"], *map(like_train, _Data._fields[1:]))
 
 
-def _setup(sweep: SweepConfig, split: Split) -> dict[str, Any]:
-    """All that decides a trial's score, and so must be the same when a sweep resumes."""
-    fingerprint = xxhash.xxh3_128()
-    for matrix in split.X_fit, split.Y_fit, split.X_validation, split.Y_validation:
-        for array in matrix.indptr, matrix.indices, matrix.data:
-            fingerprint.update(array.data)
-    return {
-        "data": fingerprint.hexdigest(),
+def _split(data: _Data, sweep: SweepConfig) -> tuple[Dataset, Dataset]:
+    if data.validation is None:
+        return data.train.split(sweep.validation_share, sweep.seed)
+    copies = np.isin(row_hashes(data.validation), row_hashes(data.train)) & (data.train.log is None)
+    if copies.any():
+        logger.warning("Left out %d validation rows that are also training rows.", copies.sum())
+    return data.train, data.validation.take(~copies)
+
+
+def _sweep_run(store: str, sweep: SweepConfig, split: Split, data: str, resume: bool) -> Run:
+    """The parent run. Its setup is all that decides a trial's score, and so must be the same when it resumes."""
+    setup = {
+        "data": data,
+        "split": split.fingerprint(),
         "params": {name: value for name, value in asdict(sweep.defaults).items() if name not in sweep.ranges},
-        "space": {name: span.model_dump() for name, span in sweep.ranges.items()},
-        **sweep.model_dump(include={"validation_share", "evaluation_a", "evaluation_b", "seed"}),
-        "pxml-ray version": version("pxml-ray"),
+        "space": {name: span.model_dump(mode="json", exclude_defaults=True) for name, span in sweep.ranges.items()},
+        **sweep.model_dump(include={"objective", "floor", "validation_share", "evaluation_a", "evaluation_b", "seed"}),
+        "version": version("pxml-ray"),
     }
-
-
-def _start_run(client: Any, sweep: SweepConfig, setup: dict[str, Any]) -> Run:
-    run = Run.start(client, sweep.name, _RUN_NAME, {_SETUP_TAG: json.dumps(setup)})
+    client = tracking.open_store(store, create=not resume)
+    if resume:
+        if not (run := Run.latest(client, sweep.name, _RUN_NAME)):
+            raise InputError(f"there is no sweep named {sweep.name!r} to resume")
+        before = json.loads(run.tags.get(_SETUP_TAG, "{}"))
+        if changed := [key for key in setup if setup[key] != before.get(key)]:
+            raise InputError(f"cannot resume the sweep {sweep.name!r}: these changed: {', '.join(changed)}")
+        return run
+    versions = {f"version.{name}": version(name) for name in _LIBRARIES} | {"version.python": platform.python_version()}
+    run = Run.start(client, sweep.name, _RUN_NAME, {_SETUP_TAG: json.dumps(setup), **versions})
     run.log(setup)
+    client.log_text(run.id, without_password(sweep.model_dump_json(indent=2, exclude_unset=True)), "config.json")
+    run.save_array("evaluation-weights.npy", np.asarray(split.weights))
     return run
 
 
-def _resume_run(client: Any, sweep: SweepConfig, setup: dict[str, Any]) -> Run:
-    if not (run := Run.latest(client, sweep.name, _RUN_NAME)):
-        raise InputError(f"there is no sweep named {sweep.name!r} to resume")
-    before = json.loads(run.tags.get(_SETUP_TAG, "{}"))
-    if changed := [key for key in setup if setup[key] != before.get(key)]:
-        raise InputError(f"cannot resume the sweep {sweep.name!r}: its {' and '.join(changed)} changed")
-    return run
+def _refit(train: Dataset, sweep: SweepConfig, trial: Trial, workers: Workers) -> Model:
+    return Model.fit(train, sweep.params_at(trial.point), workers, sweep.evaluation_a, sweep.evaluation_b)
 
 
-def _search(run: Run, sweep: SweepConfig, split: Split, progress: bool) -> list[Trial]:
-    """The sweep's trials. Those that failed before a resume are left out, and their places filled again."""
-    trials = [trial for trial in recorded_trials(run) if not trial.error]
-    n_new = max(sweep.trials - len(trials), sweep.first_point not in [trial.point for trial in trials])
-    if not n_new:
-        return trials
-    with closing(step for step in track(range(n_new), "Trials", n_new, progress)) as bar:
-        next(bar)
-
-        def on_trial(trial: Trial) -> None:
-            trials.append(trial)
-            record_trial(run, len(trials), trial)
-            if progress:
-                note = "  (the defaults)" if trial.point == sweep.first_point else ""
-                print(f"Trial {len(trials):>2}: {trial}{note}", file=sys.stderr)
-            next(bar, None)
-
-        run_trials(sweep, split, list(trials), n_new, on_trial)
-    return trials
-
-
-def _refit(train: Dataset, sweep: SweepConfig, best: Trial, progress: bool) -> Model:
-    params = Params.resolve(**asdict(sweep.defaults) | best.point)
-    with RayWorkers(progress=progress) as workers:
-        return Model.fit(train, params, workers, sweep.evaluation_a, sweep.evaluation_b)
+def _test(
+    model: Model, data: _Data, sweep: SweepConfig, default: Trial | None, workers: Workers
+) -> tuple[Scores | None, Gain | None]:
+    """The winner's test scores and its gain. They are only reported."""
+    if data.test is None:
+        return None, None
+    scores = model.evaluate(data.test, sweep.ks)
+    if default is None:
+        return scores, None
+    plain = model if model.params == sweep.defaults else _refit(data.train, sweep, default, workers)
+    return scores, Gain.between(
+        *(metric_terms(each, data.test, sweep.objective, model.weights) for each in (plain, model))
+    )

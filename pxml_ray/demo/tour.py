@@ -26,8 +26,6 @@ logger = logging.getLogger("pxml_ray")
 
 def run_demo(trials: int, phrase: str, workdir: Path) -> None:
     logger.info("The task: tag a clinical phrase with its term in the Human Phenotype Ontology, and the broader terms.")
-    # Each scoring would point out that some test labels have no training row.
-    logger.addFilter(lambda record: "unseen in training" not in record.getMessage())
     train, test = load_ontology()
     logger.info(f"There are {len(train):,} training phrases and {len(train.label_names):,} labels, most of them rare.")
     compare_and_serve(train, test, trials, phrase, workdir)
@@ -41,8 +39,9 @@ def compare_and_serve(train: Dataset, test: Dataset, trials: int, phrase: str, w
             baseline = Model.fit(train, Params.resolve(method="fastxml"), workers)
         logger.info("\n[2/3] Tuning with Ray Tune and Optuna, then refitting the winner")
         sweep = tune(train=train, test=test, trials=trials, name=MODEL_NAME, workdir=workdir, progress=True)
-        logger.info("\n[3/3] Serving %s from the MLflow registry with Ray Serve", sweep.uri)
-        with served(sweep.uri, port=0, workdir=workdir) as url:
+        logger.info("Winner and defaults on test rows: PSnDCG@5 %s\n%s", sweep.test_gain, sweep.outcome)
+        logger.info("\n[3/3] Serving %s from the MLflow registry with Ray Serve", sweep.outcome.uri)
+        with served(sweep.outcome.uri, port=0, workdir=workdir) as url:
             served_labels = _ask(url, phrase)
 
     tuned = f"Tuned {sweep.model.params.method}"
@@ -68,8 +67,8 @@ def _body(phrase: str) -> str:
 
 def _next_steps(sweep: SweepResult, phrase: str, workdir: Path) -> str:
     run = "uv run " if "UV_RUN_RECURSION_DEPTH" in os.environ else ""
-    return f"""Ray and the server have stopped. To serve the champion again, and ask it:
-  {run}pxml serve {sweep.uri} --workdir {shlex.quote(str(workdir))}
+    return f"""Ray and the server have stopped. To serve the model again, and ask it:
+  {run}pxml serve {sweep.outcome.uri} --workdir {shlex.quote(str(workdir))}
   curl 127.0.0.1:8000/v1/predict -H 'Content-Type: application/json' -d {shlex.quote(_body(phrase))}
 To browse the trials in MLflow, at http://127.0.0.1:5000:
   DO_NOT_TRACK=true {run}mlflow ui --backend-store-uri {shlex.quote(sweep.tracking_uri)}"""

@@ -8,18 +8,25 @@ with overrides.environment(MLFLOW_DISABLE_TELEMETRY="true", MLFLOW_DISABLE_AGENT
 
     set_telemetry_client()
 
-from .registry import CHAMPION, model_folder, model_version, register_champion
+from .gate import Gate, Outcome, Validation
+from .registry import CHALLENGER, CHAMPION, Registry, model_folder, model_version, register_champion
 from .runs import Run
-from .store import DEFAULT_WORKDIR, open_store, sqlite_file, store_uri
+from .store import DEFAULT_WORKDIR, check_store_lasts, explained, open_store, store_uri
 
 __all__ = [
+    "CHALLENGER",
     "CHAMPION",
     "DEFAULT_WORKDIR",
+    "Gate",
+    "Outcome",
+    "Registry",
     "Run",
+    "Validation",
+    "check_store_lasts",
+    "explained",
     "model_folder",
     "model_version",
     "open_store",
     "register_champion",
-    "sqlite_file",
     "store_uri",
 ]

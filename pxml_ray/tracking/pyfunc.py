@@ -13,11 +13,13 @@ class PyfuncModel:
     model: Model
 
     def predict(self, model_input: Any) -> Any:
-        """Five labels and their scores for each text, or each row of a matrix or table."""
+        """Five labels and their scores for each text, list of items, or row of a matrix or table."""
         if isinstance(model_input, pd.DataFrame | pd.Series):
             table = pd.DataFrame(model_input)
-            is_text = self.model.vocabulary is not None and table.shape[1] == 1
-            model_input = table.iloc[:, 0].tolist() if is_text else table.to_numpy()
+            if self.model.kind == "items":
+                model_input = [list(items) for items in table.iloc[:, 0]]
+            else:
+                model_input = table if self.model.kind == "texts" else table.to_numpy()
         return self.model.answers(model_input, 5)
 
 

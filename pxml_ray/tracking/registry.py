@@ -5,10 +5,15 @@ import logging
 import re
 import shutil
 import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 from importlib.metadata import version as installed_version
 from pathlib import Path
 
 import mlflow
+from mlflow import MlflowClient
+from mlflow.entities.model_registry import ModelVersion, RegisteredModel
 from mlflow.exceptions import MlflowException
 from mlflow.utils.uri import is_local_uri
 
@@ -17,26 +22,95 @@ from ..errors import InputError
 from ..model import Model
 from . import pyfunc
 from .runs import Run
-from .store import explained, open_store, store_uri
+from .store import explained, open_store, store_uri, without_progress_bar
 
-CHAMPION = "champion"
+CHAMPION, CHALLENGER = "champion", "challenger"
+REASON_TAG = "pxml.reason"
 
 _MODEL_URI = re.compile(r"models:/(?P<name>[^/@]+)(?:@(?P<alias>[^/@]+)|/(?P<version>\d+))")
+_HELD_TAG, _REPLACED_TAG = "pxml.held", "pxml.replaced"
+
+
+@dataclass(frozen=True)
+class Registry:
+    """The versions of one registered model. `champion` is the one in use, and `challenger` the latest that is not."""
+
+    client: MlflowClient
+    name: str
+
+    @property
+    def aliases(self) -> dict[str, str]:
+        found = self._entry()
+        return {alias: str(version) for alias, version in found.aliases.items()} if found else {}
+
+    @property
+    def is_held(self) -> bool:
+        """Whether a rollback keeps new versions from becoming the champion."""
+        return bool((found := self._entry()) and _HELD_TAG in found.tags)
+
+    def version(self, version: str) -> ModelVersion:
+        return self.client.get_model_version(self.name, version)
+
+    def versions(self) -> list[ModelVersion]:
+        """The latest 10,000, oldest first."""
+        return self.client.search_model_versions(f"name = {self.name!r}", order_by=["version_number DESC"])[::-1]
+
+    def add(self, run: Run, model: Model, tags: Mapping[str, str]) -> str:
+        """Store `model` in `run` as a pyfunc, and return its new version, which has no alias yet."""
+        with tempfile.TemporaryDirectory() as scratch:
+            self.client.log_artifacts(run.id, str(_save_pyfunc(model, Path(scratch))), "model")
+        with _unless("RESOURCE_ALREADY_EXISTS"):
+            self.client.create_registered_model(self.name)
+        source = f"{self.client.get_run(run.id).info.artifact_uri}/model"
+        return str(self.client.create_model_version(self.name, source, run.id, dict(tags)).version)
+
+    def promote(self, version: str | None = None) -> None:
+        """Make `version` the champion, by default the challenger."""
+        aliases = self.aliases
+        if not (version := version or aliases.get(CHALLENGER)):
+            raise InputError(f"{self.name} has no challenger: name a version")
+        if (replaced := aliases.get(CHAMPION, version)) != version:
+            self.client.set_model_version_tag(self.name, version, _REPLACED_TAG, replaced)
+        self._crown(version)
+
+    def roll_back(self, version: str | None = None) -> str:
+        """Make `version` the champion, by default the one that the champion replaced, and hold it until `release`."""
+        champion = self.aliases.get(CHAMPION)
+        if not (version := version or (champion and self.version(champion).tags.get(_REPLACED_TAG))):
+            raise InputError(f"{self.name} has no earlier champion to go back to")
+        self.version(version)  # It must exist.
+        self.client.set_registered_model_tag(self.name, _HELD_TAG, "true")
+        self._crown(version)
+        return version
+
+    def release(self) -> None:
+        if not self.is_held:
+            raise InputError(f"no rollback holds the champion of {self.name}")
+        self.client.delete_registered_model_tag(self.name, _HELD_TAG)
+
+    def folder(self, version: str, destination: Path | None = None) -> Path:
+        """A version's model folder. One from a server is downloaded, by default to last until this process ends."""
+        source, store = self.client.get_model_version_download_uri(self.name, version), self.client.tracking_uri
+        local = is_local_uri(source, is_tracking_or_registry_uri=False)
+        target = None if local else str(destination or _folder_until_exit())
+        with without_progress_bar():
+            root = mlflow.artifacts.download_artifacts(source, dst_path=target, tracking_uri=store, registry_uri=store)
+        return Path(root) / "data" / "model"
+
+    def _crown(self, version: str) -> None:
+        self.client.set_registered_model_alias(self.name, CHAMPION, version)
+        if self.aliases.get(CHALLENGER) == version:
+            self.client.delete_registered_model_alias(self.name, CHALLENGER)
+
+    def _entry(self) -> RegisteredModel | None:
+        with _unless("RESOURCE_DOES_NOT_EXIST"):
+            return self.client.get_registered_model(self.name)
 
 
 def register_champion(run: Run, model: Model, name: str) -> str:
-    """Store `model` in `run` as a pyfunc, register it under `name`, move the alias to it, and return its version."""
-    client = run.client
-    with tempfile.TemporaryDirectory() as scratch:
-        client.log_artifacts(run.id, str(_save_pyfunc(model, Path(scratch))), "model")
-    try:
-        client.create_registered_model(name)
-    except MlflowException as error:
-        if error.error_code != "RESOURCE_ALREADY_EXISTS":
-            raise
-    source = f"{client.get_run(run.id).info.artifact_uri}/model"
-    version = str(client.create_model_version(name, source, run.id).version)
-    client.set_registered_model_alias(name, CHAMPION, version)
+    """Register a model that was trained elsewhere, make it the champion with no comparison, and return its version."""
+    registry = Registry(run.client, name)
+    registry.promote(version := registry.add(run, model, {}))
     return version
 
 
@@ -56,11 +130,16 @@ def model_folder(
     store = store_uri(tracking_uri, workdir)
     version, name = model_version(uri, store), re.split("[/@]", uri)[1]
     with explained(f"cannot load {uri} from {store}"):
-        source = open_store(store).get_model_version_download_uri(name, version)
-        local = is_local_uri(source, is_tracking_or_registry_uri=False)
-        target = None if local else str(destination or _folder_until_exit())
-        root = mlflow.artifacts.download_artifacts(source, dst_path=target, tracking_uri=store, registry_uri=store)
-    return Path(root) / "data" / "model", version
+        return Registry(open_store(store), name).folder(version, destination), version
+
+
+@contextmanager
+def _unless(error_code: str) -> Iterator[None]:
+    try:
+        yield
+    except MlflowException as error:
+        if error.error_code != error_code:
+            raise
 
 
 def _save_pyfunc(model: Model, scratch: Path) -> Path:

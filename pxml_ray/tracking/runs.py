@@ -3,13 +3,21 @@
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 
+import numpy as np
 from mlflow import MlflowClient, entities
+from mlflow.utils.file_utils import local_file_uri_to_path
 from mlflow.utils.mlflow_tags import MLFLOW_PARENT_RUN_ID
+from mlflow.utils.uri import is_local_uri
+from numpy.typing import NDArray
 
-from .store import sqlite_file
+from .. import overrides
+from ..places import check_lasting
+from .store import explained, sqlite_file, without_progress_bar
 
 
 @dataclass(frozen=True)
@@ -22,8 +30,10 @@ class Run:
 
     @classmethod
     def start(cls, client: MlflowClient, experiment: str, name: str, tags: Mapping[str, str]) -> Self:
-        experiment_id = _experiment_id(client, experiment)
-        return cls(client, experiment_id, client.create_run(experiment_id, tags=dict(tags), run_name=name).info.run_id)
+        with explained(f"cannot start a run in the experiment {experiment!r}"):
+            experiment_id = _experiment_id(client, experiment)
+            run = client.create_run(experiment_id, tags=dict(tags), run_name=name)
+        return cls(client, experiment_id, run.info.run_id)
 
     @classmethod
     def latest(cls, client: MlflowClient, experiment: str, name: str) -> Self | None:
@@ -34,6 +44,18 @@ class Run:
     @property
     def tags(self) -> dict[str, str]:
         return dict(self.client.get_run(self.id).data.tags)
+
+    def tag(self, name: str, value: str) -> None:
+        self.client.set_tag(self.id, name, value)
+
+    def save_array(self, file_name: str, array: NDArray[Any]) -> None:
+        with TemporaryDirectory() as scratch:
+            np.save(file := Path(scratch, file_name), array)
+            self.client.log_artifact(self.id, str(file))
+
+    def load_array(self, file_name: str) -> NDArray[Any]:
+        with TemporaryDirectory() as scratch, without_progress_bar():
+            return np.asarray(np.load(self.client.download_artifacts(self.id, file_name, scratch)))
 
     @contextmanager
     def active(self) -> Iterator[Self]:
@@ -47,7 +69,8 @@ class Run:
         self.end("FINISHED")
 
     def end(self, status: str) -> None:
-        self.client.set_terminated(self.id, status)
+        with overrides.environment(MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT="true"):  # It would spoil --json.
+            self.client.set_terminated(self.id, status)
 
     def log(self, params: Mapping[str, Any], **metrics_by_rows: Mapping[str, float]) -> None:
         """`test={"P@1": 0.6}` is logged as test/P_at_1, since MLflow allows no @ in a name."""
@@ -63,21 +86,27 @@ class Run:
         run = self.client.create_run(
             self.experiment_id, tags={MLFLOW_PARENT_RUN_ID: self.id, **(tags or {})}, run_name=name
         )
-        return type(self)(self.client, self.experiment_id, run.info.run_id)
+        return replace(self, id=run.info.run_id)
 
-    def children_tags(self) -> Iterator[dict[str, str]]:
-        """The tags of each child run, oldest first."""
+    def children(self) -> Iterator[tuple[Self, entities.Run]]:
+        """Each child run, oldest first, with what the store holds about it."""
         query, token = f"tags.`{MLFLOW_PARENT_RUN_ID}` = '{self.id}'", None
         while True:
             page = self.client.search_runs([self.experiment_id], query, order_by=["start_time ASC"], page_token=token)
-            yield from (run.data.tags for run in page)
+            yield from ((replace(self, id=run.info.run_id), run) for run in page)
             if not (token := page.token):
                 return
 
 
 def _experiment_id(client: MlflowClient, name: str) -> str:
+    advice = "use an MLflow server, or an experiment whose artifact location is shared"
     if found := client.get_experiment_by_name(name):
+        if is_local_uri(found.artifact_location, is_tracking_or_registry_uri=False):
+            check_lasting(local_file_uri_to_path(found.artifact_location), advice)
         return str(found.experiment_id)
-    # By default MLflow would keep a SQLite store's files in the current folder, away from the store.
-    file = sqlite_file(client.tracking_uri)
-    return client.create_experiment(name, artifact_location=(file.parent / "artifacts").as_uri() if file else None)
+    # Without a server, MLflow would keep the files in the current folder, away from the store.
+    if file := sqlite_file(client.tracking_uri):
+        return client.create_experiment(name, (file.parent / "artifacts").as_uri())
+    if not client.tracking_uri.startswith(("http", "databricks")):
+        check_lasting("mlruns", advice)
+    return client.create_experiment(name)

@@ -2,10 +2,9 @@
 
 import logging
 import os
-import re
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from mlflow import MlflowClient
@@ -15,6 +14,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from .. import overrides
 from ..errors import InputError
+from ..places import check_lasting, without_password
 
 DEFAULT_WORKDIR = Path("pxml-work")
 
@@ -23,6 +23,8 @@ logging.getLogger("mlflow.store").setLevel(logging.WARNING)
 
 def store_uri(tracking_uri: str | None = None, workdir: str | Path | None = None) -> str:
     """The first of: `tracking_uri`, SQLite in `workdir`, MLFLOW_TRACKING_URI, SQLite in the default work folder."""
+    if workdir and ":/" in str(workdir):
+        raise InputError("--workdir holds a SQLite file, so it cannot be a URL: give --tracking-uri an MLflow server")
     uri = tracking_uri or (None if workdir else os.environ.get("MLFLOW_TRACKING_URI"))
     file = sqlite_file(uri) if uri else Path(workdir or DEFAULT_WORKDIR) / "mlflow.db"
     return str(uri) if file is None else _sqlite_uri(file.expanduser().resolve())
@@ -32,6 +34,11 @@ def sqlite_file(uri: str) -> Path | None:
     return Path(make_url(uri).database or "") if uri.startswith("sqlite:///") else None
 
 
+def check_store_lasts(uri: str) -> None:
+    if file := sqlite_file(uri):
+        check_lasting(file, "give --workdir an absolute path, or --tracking-uri an MLflow server")
+
+
 def open_store(uri: str, create: bool = False) -> MlflowClient:
     """A client of a store that answers. Without `create`, a missing SQLite file is an error."""
     file = sqlite_file(uri)
@@ -39,6 +46,8 @@ def open_store(uri: str, create: bool = False) -> MlflowClient:
         raise InputError(f"the tracking URI {uri} should look like sqlite:///mlflow.db or http://HOST:PORT")
     if file and not create and not file.is_file():
         raise InputError(f"no MLflow store at {file}: `pxml tune` makes one, and --workdir or --tracking-uri finds it")
+    if create:
+        check_store_lasts(uri)
     # MLflow would retry a mistyped address for minutes.
     retries = os.environ.get("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "1")
     with explained(f"cannot open {uri}"), overrides.environment(MLFLOW_HTTP_REQUEST_MAX_RETRIES=retries):
@@ -59,8 +68,9 @@ def explained(what_failed: str) -> Iterator[None]:
         raise InputError(without_password(f"{what_failed}: {cause}")) from error
 
 
-def without_password(text: str) -> str:
-    return re.sub(r"(://[^/:\s]*):[^/\s]*@", r"\1:***@", text)
+def without_progress_bar() -> AbstractContextManager[None]:
+    """MLflow draws one for every download, however small."""
+    return overrides.environment(MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR="false")
 
 
 def _create_sqlite(file: Path) -> None:

@@ -3,20 +3,22 @@ import os
 import signal
 
 import numpy as np
+import psutil
 import pytest
-from pxml_ray.tuning import SweepConfig, tune
-from pxml_ray.tuning.search import run_trials
+from pxml_ray.tuning import Range, SweepConfig, tune
+from pxml_ray.tuning.contest import Contest
 from pxml_ray.tuning.split import Split
-from pxml_ray.tuning.trials import best_trial, recorded_trials
+from pxml_ray.tuning.trials import Ledger
 
-from pxml_ray import Model, tracking
+from pxml_ray import Dataset, Model, tracking
 from pxml_ray.cli import main
 from pxml_ray.errors import InputError
 from pxml_ray.sparse import as_csr
 from pxml_ray.workers.threads import ThreadWorkers
 
 # The default c_delta lies outside this range.
-SETTINGS = {"params": {"n_trees": 3}, "space": {"c_delta": {"low": 20, "high": 30}}, "evaluation_b": 2.0}
+SPACE = {"c_delta": {"low": 20, "high": 30}, "max_leaf_size": {"low": 2, "high": 40}, "shortlist_size": [8, 100]}
+SETTINGS = {"params": {"method": "pfastrexml", "n_trees": 8}, "space": SPACE, "evaluation_b": 2.0, "finalists": 2}
 
 
 @pytest.fixture(scope="module")
@@ -26,74 +28,158 @@ def workdir(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def result(shared_ray, tagged_texts, workdir):
-    return tune(train=tagged_texts[0], test=tagged_texts[1], trials=4, workdir=workdir, **SETTINGS)
+    return tune(train=tagged_texts[0], test=tagged_texts[1], trials=14, workdir=workdir, **SETTINGS)
 
 
-def test_the_defaults_are_tried_and_the_best_trial_wins(result):
-    assert result.default.point == SweepConfig(**SETTINGS).first_point
-    assert [20 <= trial.point["c_delta"] <= 30 for trial in result.trials if trial != result.default] == [True] * 3
-    assert result.best.score == max(trial.metrics["PSnDCG@5"] for trial in result.trials)
-    assert {name: getattr(result.model.params, name) for name in result.best.point} == result.best.point
+@pytest.fixture
+def contest(shared_ray, tagged_texts, workdir):
+    """A search alone, with no refit."""
+
+    def make(fit=tagged_texts[0], **settings):
+        config, client = SweepConfig(**settings), tracking.open_store(tracking.store_uri(workdir=workdir), create=True)
+        ledger = Ledger(tracking.Run.start(client, "contest", "sweep", {}), config)
+        return Contest(ledger, Split.of(fit, tagged_texts[1], config))
+
+    return make
+
+
+def test_the_defaults_come_first_and_the_best_finished_trial_wins(result):
+    assert result.trials[0] == result.default
+    assert result.config.params_at(result.default.point) == result.config.defaults
+    finished = [trial.metrics["PSnDCG@5"] for trial in result.trials if trial.state == "finished"]
+    assert result.best.metrics["PSnDCG@5"] == max(finished) == result.validation_gain.after
+    assert result.validation_gain.before == finished[0]
+    assert result.validation_gain.low < max(finished) - finished[0] < result.validation_gain.high
+    assert result.model.params == result.config.params_at(result.best.point)
+
+
+def test_weak_trials_stop_early_and_only_finalists_are_fitted_in_full(result):
+    drafted = result.trials[2:]
+    assert len(result.trials) == 14
+    assert all(20 <= t.point["c_delta"] <= 30 and type(t.point["max_leaf_size"]) is int for t in drafted)
+    assert {len(trial.drafts) for trial in drafted} == {1, 2}
+    assert sorted(trial.state for trial in drafted) == ["finished"] * 2 + ["stopped"] * 10
 
 
 def test_the_champion_is_the_winner_refitted_on_every_row(result, tagged_texts, workdir):
     train, test = tagged_texts
-    champion = Model.load(tracking.model_folder(f"models:/pxml/{result.version}", workdir=workdir)[0])
+    champion = Model.load(tracking.model_folder(f"models:/pxml/{result.outcome.version}", workdir=workdir)[0])
     refitted = Model.fit(train, result.model.params, ThreadWorkers(1), evaluation_b=2.0)
     np.testing.assert_equal(champion.ranker.arrays(), refitted.ranker.arrays())
     assert result.test_metrics == champion.evaluate(test) == refitted.evaluate(test)
+    plain = Model.fit(train, result.config.defaults, ThreadWorkers(1), evaluation_b=2.0)
+    assert (result.test_gain.before, result.test_gain.after) == (
+        plain.evaluate(test)["PSnDCG@5"],
+        result.test_metrics["PSnDCG@5"],
+    )
 
 
-def test_mlflow_has_each_trial_and_one_test_score(result):
+def test_mlflow_has_each_trial_the_plots_and_one_test_score(result):
     client = tracking.open_store(result.tracking_uri)
-    runs = client.search_runs([client.get_experiment_by_name("pxml").experiment_id], order_by=["start_time ASC"])[:6]
-    assert [run.info.run_name for run in runs] == ["sweep", "trial 1", "trial 2", "trial 3", "trial 4", "winner"]
-    assert {run.info.status for run in runs} == {"FINISHED"}
-    assert runs[0].data.params["evaluation_b"] == "2.0"
-    assert [run.data.metrics["validation/PSnDCG_at_5"] for run in runs[1:5]] == [t.score for t in result.trials]
-    assert [float(run.data.params["c_rank"]) for run in runs[1:5]] == [t.point["c_rank"] for t in result.trials]
-    assert [run.data.metrics.get("test/P_at_1") for run in runs] == [None] * 5 + [result.test_metrics["P@1"]]
+    parent = client.get_run(result.run_id)
+    children = [run for _, run in tracking.Run(client, parent.info.experiment_id, result.run_id).children()]
+    assert [run.info.run_name for run in children] == [*(f"trial {n}" for n in range(1, 15)), "winner"]
+    for run, trial in zip(children, result.trials, strict=False):
+        assert run.info.status == {"finished": "FINISHED", "stopped": "KILLED"}[trial.state]
+        assert run.data.metrics.get("validation/PSnDCG_at_5") == trial.metrics.get("PSnDCG@5")
+        assert run.data.params == {name: str(value) for name, value in trial.point.items()}
+    assert [run.data.metrics.get("test/P_at_1") for run in children] == [None] * 14 + [result.test_metrics["P@1"]]
+    assert (parent.data.params["evaluation_b"], len(parent.data.params["data"])) == ("2.0", 32)
+    assert {"version.pxml-ray", "version.ray"} < parent.data.tags.keys()
+    files = {file.path for folder in (None, "plots") for file in client.list_artifacts(result.run_id, folder)}
+    plots = {f"plots/{name}.png" for name in ("history", "importance", "a-b", "c_delta-c_rank")}
+    assert files == {"config.json", "evaluation-weights.npy", "plots", *plots}
 
 
-def test_a_resumed_sweep_keeps_its_trials_and_repeats_none(result, tagged_files, workdir, capsys):
+def test_a_longer_budget_extends_a_sweep_and_its_winner_meets_the_champion(result, tagged_files, workdir, capsys):
     (workdir / "sweep.yaml").write_text(json.dumps(SETTINGS))
-    command = f"tune {workdir}/sweep.yaml --train {tagged_files}/train.jsonl --workdir {workdir} --trials 7 --resume"
+    command = f"tune {workdir}/sweep.yaml --train {tagged_files}/train.jsonl --workdir {workdir} --trials 16 --resume"
     with pytest.raises(SystemExit, match="0"):
         main([*command.split(), "--json"])
-    outcome = json.loads(capsys.readouterr().out)
-    trials = recorded_trials(tracking.Run.latest(tracking.open_store(result.tracking_uri), "pxml", "sweep"))
-    assert trials[:4] == result.trials
-    assert len(trials) == len({tuple(trial.point.values()) for trial in trials}) == 7
-    assert outcome["validation"]["PSnDCG@5"] == max(trial.score for trial in trials)
-    assert tracking.model_folder(outcome["uri"], workdir=workdir)[1] == outcome["version"] == "2"
+    out, err = capsys.readouterr()
+    outcome = json.loads(out)
+    assert ("Trial  1" in err, "Trial 16" in err, "Trial 17" in err) == (False, True, False)
+    assert (outcome["run_id"], outcome["basis"], outcome["champion"]) == (result.run_id, "validation_scores", "2")
+    assert outcome["comparison"]["before"] == result.best.metrics["PSnDCG@5"]
+    assert outcome["comparison"]["after"] == outcome["validation"]["PSnDCG@5"]
 
 
 def test_a_sweep_does_not_resume_on_other_terms(result, tagged_texts, workdir):
-    with pytest.raises(InputError, match="its data and evaluation_a changed"):
-        tune(train=tagged_texts[1], resume=True, workdir=workdir, evaluation_a=0.6, **SETTINGS)
+    train, test = tagged_texts
+    for changes, named in [
+        ({"train": test}, "data, split"),
+        ({"train": train, "validation": test}, "split"),
+        ({"train": train, "evaluation_a": 0.6}, "split, evaluation_a"),
+        ({"train": train, "objective": "P@1"}, "objective"),
+    ]:
+        with pytest.raises(InputError, match=f"these changed: {named}$"):
+            tune(resume=True, workdir=workdir, **changes, **SETTINGS)
     with pytest.raises(InputError, match="no sweep named 'other'"):
-        tune(train=tagged_texts[0], resume=True, workdir=workdir, name="other")
+        tune(train=train, resume=True, workdir=workdir, name="other")
 
 
-def test_failed_trials_are_reported_with_their_cause(shared_ray):
-    rows, config, trials = as_csr(np.eye(5)), SweepConfig(), []
-    featureless = Split(as_csr(np.zeros((5, 5))), rows, rows, rows, np.ones(5))
-    run_trials(config, featureless, [], 2, trials.append)
-    assert [bool(trial.error) for trial in trials] == [True, True]
-    with pytest.raises(InputError, match=r"every trial failed.*InputError"):
-        best_trial(trials, config.first_point)
+def test_a_validation_file_is_used_without_its_copies_of_training_rows(shared_ray, tagged_texts, workdir):
+    train, test = tagged_texts
+    words = {frozenset(text.split()) for text in train.X}
+    fresh = test.take([frozenset(text.split()) not in words for text in test.X])
+    labels = [rows.label_names.take(row.indices.tolist()) for rows in (fresh, train) for row in rows.Y]
+    leaky = Dataset.from_texts(fresh.X + [text.upper() for text in train.X], labels)
+    result = tune(train=train, validation=leaky, trials=1, name="own", workdir=workdir)
+    assert result.best.metrics == result.model.evaluate(fresh)
 
 
-def test_a_log_is_read_with_the_shared_options_and_tested_after_its_cut(shared_ray, tmp_path, capsys):
-    events = sorted((user + 9 * step, user, f"{user % 2}-{step}") for user in range(80) for step in range(4))
-    (tmp_path / "log.csv").write_text("who,what\n" + "".join(f"{user},{item}\n" for _, user, item in events))
-    options = f"--train {tmp_path}/log.csv --user-column who --item-column what --order rows --workdir {tmp_path}"
-    with pytest.raises(SystemExit, match="0"):
-        main(["tune", *options.split(), "--trials", "1", "--json"])
-    outcome = json.loads(capsys.readouterr().out)
-    assert min(outcome["validation"]["P@1"], outcome["test"]["P@1"]) > 0.9
-    champion = Model.load(tracking.model_folder(outcome["uri"], workdir=tmp_path)[0])
-    assert (champion.kind, champion.reading.trained_until) == ("items", 287)
+def test_a_floor_holds_the_winner_and_trials_can_have_actors_of_their_own(contest):
+    goal = {"params": {"method": "pfastxml", "n_trees": 4}, "objective": "PSP@1"}
+    free = contest(trials=2, **goal).winner()
+    floor = free.metrics["P@1"] + 0.01
+    search = contest(trials=4, floor={"P@1": floor}, workers_per_trial=2, **goal)
+    assert search.winner().metrics["P@1"] >= floor
+    assert [trial.error for trial in search.ledger.trials] == [None] * 4
+    with pytest.raises(InputError, match="no trial reached the floor"):
+        contest(trials=1, floor={"P@5": 0.9}).winner()
+    with pytest.raises(InputError, match="workers_per_trial is 3, but Ray has 2 CPUs"):
+        contest(workers_per_trial=3)
+
+
+def test_a_sweep_goes_on_after_failed_trials(contest):
+    search = contest(trials=12, finalists=1)
+    search.config.space["n_trees"] = Range(choices=[0, 2])  # Added late, since the config would refuse 0.
+    assert search.winner().state == "finished"
+    failed = [trial for trial in search.ledger.trials if trial.state == "failed"]
+    assert len(search.ledger.trials) == 12
+    assert failed
+    assert all("n_trees must be" in trial.error and trial.point["n_trees"] == 0 for trial in failed)
+
+
+def test_if_every_trial_fails_the_error_says_why(contest):
+    search = contest(trials=2)
+    empty = as_csr(np.zeros((600, search.split.X_fit.n_columns)))
+    with pytest.raises(InputError, match=r"every trial failed.*no training row has both features and labels"):
+        Contest(search.ledger, search.split._replace(X_fit=empty)).winner()
+    assert [trial.state for trial in search.ledger.trials] == ["failed"] * 2
+
+
+def test_a_budget_in_minutes_ends_the_search(contest):
+    search = contest(minutes=0.04, finalists=1)
+    assert search.winner().state == "finished"
+    assert len(search.ledger.trials) < 1000
+
+
+def test_a_trial_whose_actor_is_killed_is_recorded_and_the_sweep_goes_on(contest):
+    search = contest(trials=8, finalists=1)
+    record = search.ledger.record
+
+    def record_and_kill(trial, answers=None):
+        if (trial := record(trial, answers)).number == 4:
+            for child in psutil.Process().children(recursive=True):
+                if "ray::Drafting" in child.name() + "".join(child.cmdline()):
+                    child.kill()
+        return trial
+
+    search.ledger.record = record_and_kill
+    assert search.winner().state == "finished"
+    assert len(search.ledger.trials) == 8
+    assert {trial.error for trial in search.ledger.trials} == {None, "its worker died"}
 
 
 def test_a_bad_test_file_is_reported_before_any_work(tagged_files, tmp_path):
@@ -102,16 +188,16 @@ def test_a_bad_test_file_is_reported_before_any_work(tagged_files, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_ctrl_c_keeps_finished_trials_registers_nothing_and_leaves_no_process(
+def test_ctrl_c_keeps_the_trials_registers_nothing_and_leaves_no_process(
     tagged_files, tmp_path, background_pxml, survivors
 ):
     with background_pxml("tune", "--train", tagged_files / "train.jsonl", "--trials", "5000", cwd=tmp_path) as process:
-        assert any(line.startswith("Trial  2") for line in process.stderr)
+        assert any(line.startswith("Trial  4") for line in process.stderr)
         children = process.children(recursive=True)
         os.killpg(process.pid, signal.SIGINT)
         assert "Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode == 130
     assert survivors(children) == []
     client = tracking.open_store(tracking.store_uri(workdir=tmp_path / "pxml-work"))
-    assert len(recorded_trials(tracking.Run.latest(client, "pxml", "sweep"))) >= 2
+    assert len(Ledger(tracking.Run.latest(client, "pxml", "sweep"), SweepConfig()).trials) >= 4
     assert not client.search_registered_models()

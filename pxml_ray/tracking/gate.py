@@ -1,0 +1,203 @@
+"""The one way from a trained model to `champion`: be no worse than the present one, on rows that neither has seen."""
+
+import json
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from .. import metrics
+from ..bootstrap import Gain
+from ..data import Dataset
+from ..errors import InputError
+from ..model import Model
+from ..workers import Workers
+from .fingerprints import Hashes, fingerprint, row_hashes
+from .registry import CHALLENGER, CHAMPION, REASON_TAG, Registry
+from .runs import Run
+from .store import explained
+
+LEAST_ROWS = 20  # To compare two models on.
+
+_SEEN_FILE = "seen-rows.npy"
+_DATA_TAG, _OBJECTIVE_TAG, _VALIDATION_TAG = "pxml.data", "pxml.objective", "pxml.validation"
+_MOST_HELD_OUT = 0.2
+
+
+class Validation(NamedTuple):
+    """A model's scores before its refit, on the rows that `Dataset.split(share, seed)` held out."""
+
+    share: float = _MOST_HELD_OUT
+    seed: int = 0
+    yardstick: str = ""
+    scores: dict[str, float] | None = None
+
+    @classmethod
+    def of(cls, share: float, seed: int, rows: Dataset, model: Model, scores: dict[str, float] | None) -> Self:
+        return cls(share, seed, f"{fingerprint(rows)} {model.evaluation_a} {model.evaluation_b}", scores)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    promoted: bool
+    basis: str  # A word for programs; docs/registry.md lists them.
+    reason: str
+    comparison: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome(Verdict):
+    uri: str
+    version: str
+    champion: str | None  # The version that has the alias now.
+
+    def __str__(self) -> str:
+        return f"Registered version {self.version} as {self.uri}: {self.reason}."
+
+
+@dataclass
+class Gate:
+    """Judges and registers `model`, which was fitted on `train`."""
+
+    model: Model
+    train: Dataset
+    workers: Workers
+    objective: str | None = None  # By default the champion's.
+    promotion_rows: Dataset | None = None
+    validation: Validation | None = None
+
+    def register(self, run: Run, name: str, promote: bool = True) -> Outcome:
+        registry = Registry(run.client, name)
+        with explained(f"cannot register {name}"):
+            rival = registry.aliases.get(CHAMPION)
+            self.objective = self.objective or (rival and registry.version(rival).tags.get(_OBJECTIVE_TAG)) or None
+            verdict = self._judge(registry, rival, promote)
+            version = self._store(run, registry)
+            if verdict.promoted and (registry.is_held or registry.aliases.get(CHAMPION) != rival):
+                verdict = Verdict(False, "champion_changed", "the champion changed during the comparison")
+            run.client.set_model_version_tag(name, version, REASON_TAG, verdict.reason)
+            if verdict.promoted:
+                registry.promote(version)
+            else:
+                run.client.set_registered_model_alias(name, CHALLENGER, version)
+            uri = f"models:/{name}@{CHAMPION if verdict.promoted else CHALLENGER}"
+            outcome = Outcome(**asdict(verdict), uri=uri, version=version, champion=registry.aliases.get(CHAMPION))
+            run.client.log_dict(run.id, asdict(outcome), "outcome.json")
+        return outcome
+
+    @property
+    def _metric(self) -> str:
+        return self.objective or metrics.DEFAULT_OBJECTIVE
+
+    @cached_property
+    def _hashes(self) -> Hashes:
+        return row_hashes(self.train)
+
+    @cached_property
+    def _data(self) -> str:
+        return fingerprint(self.train, self._hashes)
+
+    def _store(self, run: Run, registry: Registry) -> str:
+        run.log(asdict(self.model.params))
+        run.save_array(_SEEN_FILE, np.unique(self._hashes))
+        tags = {_DATA_TAG: self._data, _OBJECTIVE_TAG: self._metric, _VALIDATION_TAG: json.dumps(self.validation)}
+        return registry.add(run, self.model, tags)
+
+    def _judge(self, registry: Registry, rival: str | None, promote: bool) -> Verdict:
+        if not promote:
+            return Verdict(False, "no_promote", "promotion was switched off")
+        if rival is None:
+            return Verdict(True, "first", "there was no champion")
+        if registry.is_held:
+            return Verdict(
+                False, "held", f"a rollback holds version {rival} until `pxml models release {registry.name}`"
+            )
+        try:
+            entry = registry.version(rival)
+            if _DATA_TAG not in entry.tags:
+                raise InputError("it has no record of the rows that it has seen")
+            with explained("its files cannot be read"):
+                champion = Model.load(registry.folder(rival))
+                seen = Run(registry.client, "", str(entry.run_id)).load_array(_SEEN_FILE)
+            if self.promotion_rows is not None:
+                return self._on_promotion_rows(self.promotion_rows, champion, seen)
+            if entry.tags[_DATA_TAG] == self._data:
+                return self._on_validation_scores(champion, Validation(*json.loads(entry.tags[_VALIDATION_TAG]) or ()))
+            return self._on_new_rows(champion, seen)
+        except InputError as error:
+            advice = f"`pxml models promote {registry.name}` promotes it all the same"
+            return Verdict(False, "not_comparable", f"it cannot be compared with version {rival}: {error}; {advice}")
+
+    def _on_promotion_rows(self, rows: Dataset, champion: Model, seen: Hashes) -> Verdict:
+        if self.train.log is None:
+            rows = rows.take(~np.isin(row_hashes(rows), np.concatenate([seen, self._hashes])))
+        elif _trained_until(champion) > _trained_until(self.model):
+            raise InputError("it was trained on later events")
+        return self._compare("promotion_file", "promotion rows", champion, self.model, rows.aligned(self.train))
+
+    def _on_new_rows(self, champion: Model, seen: Hashes) -> Verdict:
+        """The candidate is fitted again without half of the new rows. It keeps the rest, which are its advantage."""
+        if self.train.log is not None:
+            share = np.mean(self.train.log.times > _trained_until(champion)) / 2
+            if not share:
+                raise InputError("no event is later than its own")
+            fit, rows = self.train.split(min(float(share), _MOST_HELD_OUT))
+            if _trained_until(fit) < _trained_until(champion):
+                raise InputError("too few events are later than its own")
+        else:
+            new = np.setdiff1d(self._hashes, seen)
+            held = np.isin(self._hashes, new[: min(len(new) // 2, round(_MOST_HELD_OUT * len(self.train)))])
+            fit, rows = self.train.take(~held), self.train.take(held)
+        _check_enough(rows)
+        return self._compare("new_rows", "new rows", champion, self._fitted_like(self.model, fit), rows)
+
+    def _on_validation_scores(self, champion: Model, stored: Validation) -> Verdict:
+        """The champion has seen every row. A score that is missing, or has another yardstick, is made by a new fit."""
+        share, seed, *_ = self.validation or stored
+        fit, rows = self.train.split(share, seed)
+        _check_enough(rows)
+        wanted = Validation.of(share, seed, rows, self.model, None)
+
+        def scores(model: Model, known: Validation | None) -> dict[str, float]:
+            if known and known.yardstick == wanted.yardstick and known.scores and self._metric in known.scores:
+                return known.scores
+            return self._fitted_like(model, fit).evaluate(rows, (1, 3, 5, metrics.cutoff(self._metric)))
+
+        self.validation = wanted._replace(scores=(own := scores(self.model, self.validation)))
+        before, after = scores(champion, stored)[self._metric], own[self._metric]
+        return self._verdict("validation_scores", "validation rows of the unchanged data", rows, Gain(before, after))
+
+    def _compare(self, basis: str, what: str, champion: Model, candidate: Model, rows: Dataset) -> Verdict:
+        _check_enough(rows)
+        terms = (metric_terms(model, rows, self._metric, candidate.weights) for model in (champion, candidate))
+        return self._verdict(basis, what, rows, Gain.between(*terms))
+
+    def _verdict(self, basis: str, what: str, rows: Dataset, gain: Gain) -> Verdict:
+        promoted = gain.after >= gain.before
+        reason = (
+            f"{'no worse' if promoted else 'worse'} than the champion on {len(rows):,} {what}, {self._metric} {gain}"
+        )
+        return Verdict(promoted, basis, reason, {"metric": self._metric, "rows": len(rows), **asdict(gain)})
+
+    def _fitted_like(self, model: Model, rows: Dataset) -> Model:
+        rows = rows.replace(reading=replace(rows.reading, **model.reading_options))
+        return Model.fit(rows, model.params, self.workers, self.model.evaluation_a, self.model.evaluation_b)
+
+
+def metric_terms(model: Model, rows: Dataset, metric: str, weights: metrics.Weights) -> metrics.Terms:
+    """The model's answers, matched by name with the labels of `rows`, whose ids `weights` follows."""
+    filters: dict[str, Any] = {"exclude": rows.exclude, "repeats": rows.reading.repeats}
+    labels = model.rank(rows.features_like(model), metrics.cutoff(metric), **filters).labels
+    used, entries = np.unique(labels[labels >= 0], return_inverse=True)
+    labels[labels >= 0] = rows.label_names.find(model.label_names.take(used.tolist()))[entries]
+    return metrics.terms(metric, rows.Y, labels, weights)
+
+
+def _trained_until(trained: Model | Dataset) -> float:
+    return np.inf if trained.reading.trained_until is None else trained.reading.trained_until
+
+
+def _check_enough(rows: Dataset) -> None:
+    if (n_rows := np.count_nonzero(np.diff(rows.Y.indptr))) < LEAST_ROWS:
+        raise InputError(f"it takes {LEAST_ROWS} labelled rows that neither has seen, not {n_rows} (see --promotion)")

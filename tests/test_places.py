@@ -1,0 +1,59 @@
+import subprocess
+import sys
+
+import fsspec
+import pytest
+
+from pxml_ray.cli import main
+
+
+@pytest.fixture
+def pxml(tagged_files, capsys):
+    def run(command):
+        with pytest.raises(SystemExit) as ended:
+            main(command.replace("ROWS", str(tagged_files / "test.jsonl")).split())
+        return ended.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def job_folder(tmp_path, monkeypatch):
+    (upload := tmp_path / "runtime_resources/working_dir_files/_ray_pkg_1").mkdir(parents=True)
+    monkeypatch.chdir(upload)
+    return upload
+
+
+@pytest.mark.parametrize(
+    ("command", "option"),
+    [
+        ("tune --train absent.txt", "--workdir"),
+        ("tune --train absent.txt --tracking-uri sqlite:///runs.db", "--workdir"),
+        ("train absent.txt --register tags", "--workdir"),
+        ("train absent.txt --out model", "--out"),
+        ("train absent.txt --out file://model", "--out"),
+        ("predict absent absent.txt --out answers.csv", "--out"),
+    ],
+)
+def test_nothing_is_read_or_written_if_the_result_would_be_lost_with_a_job(pxml, job_folder, command, option):
+    code, _, err = pxml(command)
+    assert (code, f"give {option} an absolute path" in err) == (1, True)
+    assert not list(job_folder.iterdir())
+
+
+def test_the_check_imports_no_ray(job_folder):
+    command = [sys.executable, "-X", "importtime", "-m", "pxml_ray", "predict", "a", "b", "--out", "c"]
+    err = subprocess.run(command, capture_output=True, text=True).stderr
+    assert ("would be lost" in err, " ray\n" in err) == (True, False)
+
+
+def test_models_and_answers_can_be_at_urls(pxml, job_folder, tmp_path):
+    train = "train ROWS --backend threads --out"
+    assert pxml(f"{train} memory://places/model")[0] == pxml(f"{train} {tmp_path}/model")[0] == 0
+    assert pxml("predict memory://places/model ROWS --out memory://places/answers.jsonl")[0] == 0
+    files = fsspec.filesystem("memory")
+    assert files.read_text("/places/answers.jsonl") == pxml(f"predict {tmp_path}/model ROWS")[1]
+    assert "exists already" in pxml(f"{train} memory://places/model")[2]
+    assert "cannot write nowhere://model" in pxml(f"{train} nowhere://model")[2]
+    assert files.ls("/places", detail=False) == ["/places/answers.jsonl", "/places/model"]
+    assert not list(job_folder.iterdir())

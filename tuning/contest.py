@@ -1,0 +1,122 @@
+"""The order of a search: the defaults in full, then drafts of the other trials, then the finalists in full."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+import ray
+from numpy.typing import NDArray
+
+from pxml_ray import metrics
+from pxml_ray.bootstrap import Gain
+from pxml_ray.errors import InputError
+from pxml_ray.ranker import Ranker
+from pxml_ray.runtime import cluster_cpus
+from pxml_ray.workers import Workers
+from pxml_ray.workers.actors import RayWorkers
+from pxml_ray.workers.threads import ThreadWorkers, count_threads
+
+from .config import Point
+from .drafting import describe_error
+from .rescoring import retuned
+from .search import run_drafts
+from .split import Split
+from .trials import Ledger, Trial
+
+
+class Contest:
+    """Each step does only what the ledger lacks, so a new sweep and a resumed one run alike."""
+
+    def __init__(self, ledger: Ledger, split: Split) -> None:
+        self.ledger, self.config, self.split, self.drafts = ledger, ledger.config, split, split.drafts(ledger.config)
+        self.n_threads = min(cluster_cpus(), count_threads(None))
+        if self.config.workers_per_trial > cluster_cpus():
+            raise InputError(f"workers_per_trial is {self.config.workers_per_trial}, but Ray has {cluster_cpus()} CPUs")
+
+    def winner(self) -> Trial:
+        """The best finished trial. The defaults win a tie."""
+        if not self.ledger.reference and (self.ledger.n_left > 0 or not self.ledger.default):
+            self._try_defaults()
+        if self.config.training_ranges and self.ledger.n_left > 0 and self.ledger.seconds < self._end_of_drafts():
+            run_drafts(self.ledger, self.drafts, self._base(), self._end_of_drafts())
+        self._try_finalists()
+        if not self.ledger.finished:
+            raise InputError(f"every trial failed; the last with {self.ledger.trials[-1].error}")
+        best = max(self.ledger.finished, key=lambda trial: self.config.merit(trial.metrics))
+        if self.config.merit(best.metrics) < 0:
+            raise InputError(
+                f"no trial reached the floor {self.config.floor}; the nearest: {best.describe(self.config)}"
+            )
+        return best
+
+    def gain(self, before: Trial, after: Trial) -> Gain:
+        return Gain.between(self._terms(before), self._terms(after))
+
+    def _try_defaults(self) -> None:
+        trial = self.ledger.default or Trial(self.config.point_of(self.config.defaults))
+        with self._workers() as workers, self._recording_failure(Trial(trial.point)):
+            ranker = self.split.fit(self.config.defaults, workers)
+            if not trial.metrics:
+                trial = self.ledger.record(*self._scored(trial, ranker))
+            if self.ledger.n_left <= 0:
+                return
+            tuned, answers = self._scored(Trial({}), retuned(ranker, self.split, self.config, self.n_threads))
+            is_better = self.config.merit(tuned.metrics) > self.config.merit(trial.metrics)
+            reference = tuned if is_better else trial
+            drafts = [
+                draft.score(self.config.params_at(reference.point), self.config, workers) for draft in self.drafts
+            ]
+            self.ledger.record(replace(reference, drafts=drafts), answers if is_better else None)
+
+    def _try_finalists(self) -> None:
+        """Those that went furthest, and then those whose last draft was best."""
+        reference = self.ledger.reference
+        drafted = [trial for trial in self.ledger.trials if trial.drafts and not trial.error and trial != reference]
+        drafted.sort(key=lambda trial: (len(trial.drafts), self.ledger.draft_merit(trial.drafts)), reverse=True)
+        if not (finalists := [trial for trial in drafted[: self.config.finalists] if not trial.metrics]):
+            return
+        with self._workers() as workers:
+            for trial in finalists:
+                with self._recording_failure(trial):
+                    ranker = self.split.fit(self.config.params_at(self._base() | trial.point), workers)
+                    self.ledger.record(*self._scored(trial, retuned(ranker, self.split, self.config, self.n_threads)))
+
+    def _base(self) -> Point:
+        reference = self.ledger.reference
+        return {name: reference.point[name] for name in self.config.prediction_ranges} if reference else {}
+
+    def _end_of_drafts(self) -> float:
+        """Time is kept for the finalists, which each take about as long as the defaults did."""
+        if not self.config.minutes:
+            return math.inf
+        reference = self.ledger.reference
+        return 60 * self.config.minutes - self.config.finalists * (reference.seconds if reference else 0)
+
+    def _scored(self, trial: Trial, ranker: Ranker) -> tuple[Trial, NDArray[np.int32]]:
+        answers = self.split.rank(ranker, self.config.ks[-1], self.n_threads).labels
+        point = self.config.point_of(ranker.params) | trial.point
+        return replace(trial, point=point, metrics=self.split.evaluate(answers, self.config.ks)), answers
+
+    def _terms(self, trial: Trial) -> metrics.Terms:
+        if (answers := self.ledger.answers(trial)) is None:
+            with self._workers() as workers:
+                _, answers = self._scored(trial, self.split.fit(self.config.params_at(trial.point), workers))
+        return metrics.terms(self.config.objective, self.split.Y_validation, answers, self.split.weights)
+
+    @contextmanager
+    def _recording_failure(self, trial: Trial) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.ledger.record(replace(trial, error=describe_error(error)))
+
+    @contextmanager
+    def _workers(self) -> Iterator[Workers]:
+        """A full fit has the whole cluster. On one machine threads do the same, and take no time to start."""
+        if sum(node["Alive"] for node in ray.nodes()) == 1:
+            yield ThreadWorkers(self.n_threads)
+            return
+        with RayWorkers() as workers:
+            yield workers

@@ -1,0 +1,70 @@
+"""The tail weight, α and γ act only at prediction, so they are searched on one stored ranking, with no retraining."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pxml_ray.params import Params, parameters_of
+from pxml_ray.ranker import Ranker
+
+from .config import Range, SweepConfig
+from .split import Split
+
+_MOST_ROWS = 5_000
+_GRID, _ROUNDS = 7, 2  # Each round narrows every range to a third, around the best value so far.
+
+
+class StoredScores:
+    """Each validation row's shortlist, in a form that can be ranked again under other parameters."""
+
+    def __init__(self, ranker: Ranker, split: Split, k: int, n_jobs: int = 1) -> None:
+        reranks = ranker.params.method == "pfastrexml"
+        # With α = 0 and γ = 2, the score is 1 / (1 + exp(‖x − μ‖²)), which gives the distances back.
+        probe = ranker.with_params(replace(ranker.params, alpha=0, gamma=2)) if reranks else ranker
+        self.labels, scores, probabilities = split.rank(probe, max(k, ranker.params.shortlist_size), n_jobs)
+        self.log_probabilities = np.where(self.labels < 0, np.float32(-1e30), np.log(np.maximum(probabilities, 1e-30)))
+        self.log_weights = np.log(ranker.tail_factors(1))[self.labels]
+        self.distances = np.log(1 / np.where(self.labels < 0, 0.5, scores) - 1) if reranks else None
+        self.k = k
+
+    def top_k(self, params: Params) -> NDArray[np.int32]:
+        keys = self.log_probabilities + params.tail_weight * self.log_weights
+        if self.distances is not None:
+            logits = params.gamma / 2 * self.distances
+            log_tail = -np.maximum(logits, 0) - np.log1p(np.exp(-np.abs(logits)))
+            keys = max(params.alpha, 1e-9) * keys + (1 - params.alpha) * log_tail  # Padding stays last at α = 0.
+        rows, best = np.arange(len(keys)), np.empty((len(keys), self.k), np.int32)
+        for rank in range(self.k):  # For a small k, this is several times faster than a partial sort.
+            places = keys.argmax(axis=1)
+            best[:, rank], keys[rows, places] = self.labels[rows, places], -np.inf
+        return best
+
+
+def retuned(ranker: Ranker, split: Split, config: SweepConfig, n_jobs: int) -> Ranker:
+    """The same trained parts under the best prediction parameters, which are searched one at a time."""
+    acting = "tail_weight", *parameters_of(ranker.params.method)
+    if not (ranges := {name: span for name, span in config.prediction_ranges.items() if name in acting}):
+        return ranker
+    sample, ks = split.validating_on(_MOST_ROWS), config.goal_ks
+    stored, best = StoredScores(ranker, sample, ks[-1], n_jobs), ranker.params
+    for narrowing in range(_ROUNDS):
+        for name, span in ranges.items():
+            grid = [replace(best, **{name: value}) for value in _grid(span, getattr(best, name), narrowing)]
+            best = max(grid, key=lambda params: config.merit(sample.evaluate(stored.top_k(params), ks)))
+    return ranker.with_params(best)
+
+
+def _grid(span: Range, current: float, narrowing: int) -> list[Any]:
+    """Values to try. The current one goes first if it is allowed, so that it wins a tie."""
+    if span.choices:
+        return sorted(span.choices, key=lambda value: value != current)
+    there, back = (math.log, math.exp) if span.log else (float, float)
+    low, high = there(span.low), there(span.high)
+    middle = there(current) if narrowing else (low + high) / 2
+    spread = np.linspace(-0.5, 0.5, _GRID) * (high - low) / 3**narrowing
+    values = [float(f"{back(middle + step):.3g}") for step in spread]
+    kept = [current] * (span.low <= current <= span.high)
+    return list(dict.fromkeys(kept + [min(max(value, span.low), span.high) for value in values]))
