@@ -1,5 +1,7 @@
 """A model behind HTTP, on Ray Serve."""
 
-from .deployment import ModelSource, build, served
+from .deployment import build
+from .launch import served
+from .settings import Settings
 
-__all__ = ["ModelSource", "build", "served"]
+__all__ = ["Settings", "build", "served"]

@@ -1,104 +1,75 @@
-"""The Ray Serve application, and running it for a block of code."""
+"""The Ray Serve application."""
 
-import logging
-import socket
-from collections.abc import Iterator
-from contextlib import contextmanager
+import asyncio
+import os
+import threading
+import time
 from pathlib import Path
 from typing import Any
 
+import ray
 from fastapi import FastAPI
-from pydantic import BaseModel, ConfigDict
 from ray import serve
+from ray.serve.context import _get_global_client
 
-from pxml_ray import overrides
-from pxml_ray.errors import InputError
-from pxml_ray.model import Model
-from pxml_ray.runtime import ray_session
-
+from .access import Access
 from .api import create_api
-from .predictor import Predictor
-from .schema import Features, PredictRequest
+from .batching import Batcher
+from .follower import Follower
+from .schema import ModelInfo
+from .settings import Settings
+from .telemetry import Telemetry
 
-HOST = "127.0.0.1"
-
-_QUIET = {"log_level": "ERROR", "enable_access_log": False}
-
-
-class ModelSource(BaseModel):
-    """A model folder, or an MLflow URI with the store that holds it."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    model: str
-    tracking_uri: str | None = None
-    workdir: Path | None = None
-
-    def absolute(self) -> "ModelSource":
-        """The same source for a process with another current folder and environment."""
-        if not self.model.startswith("models:"):
-            return ModelSource(model=str(Path(self.model).resolve()))
-        from pxml_ray import tracking
-
-        return ModelSource(model=self.model, tracking_uri=tracking.store_uri(self.tracking_uri, self.workdir))
-
-    def load(self) -> Predictor:
-        """A predictor that has answered once, so that its kernels are ready."""
-        if self.model.startswith("models:"):
-            from pxml_ray import tracking
-
-            folder, version = tracking.model_folder(self.model, self.tracking_uri, self.workdir)
-        else:
-            folder, version = Path(self.model), Path(self.model).resolve().name
-        predictor = Predictor(Model.load(folder), version)
-        predictor.predict(PredictRequest(inputs=[Features(indices=[0], values=[1.0])]))
-        return predictor
+# docs/serving.md has the measurements behind these.
+DEFAULTS: dict[str, Any] = {
+    "max_ongoing_requests": 64,
+    "max_queued_requests": 256,
+    "health_check_period_s": 2,
+    "logging_config": {"enable_access_log": False},
+    "ray_actor_options": {"runtime_env": {"env_vars": {"RAY_SERVE_RUN_USER_CODE_IN_SEPARATE_THREAD": "0"}}},
+}
 
 
-@serve.deployment(max_ongoing_requests=16, max_queued_requests=1024, logging_config=_QUIET)
+@serve.deployment(**DEFAULTS)
 @serve.ingress()
 class Tagger:
-    def __init__(self, source: ModelSource) -> None:
-        self.predictor = source.load()
+    async def __init__(self, settings: Settings, access: Access) -> None:  # type: ignore[misc]
+        self._access, self._telemetry = access, Telemetry()
+        self._follower = await asyncio.to_thread(self._start, settings)
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+        self._watcher.start()
 
     def __serve_build_asgi_app__(self) -> FastAPI:
-        return create_api(self.predictor)
+        return create_api(self._follower, Batcher(self._telemetry.record_batch), self._access)
+
+    async def info(self) -> ModelInfo:
+        return self._follower.info()
+
+    async def check_health(self) -> None:
+        if not self._watcher.is_alive():
+            raise RuntimeError("the replica no longer follows its model and deny list")
+
+    def _start(self, settings: Settings) -> Follower:
+        # Where Serve really listens: a config that names no host gets every interface.
+        self._access.check_host(_get_global_client().http_config.host)  # type: ignore[union-attr]
+        # MLflow would take minutes to say that its server is down, and the next poll is a retry anyway.
+        os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "0")
+        os.environ.setdefault("MLFLOW_HTTP_REQUEST_TIMEOUT", "20")
+        context = ray.get_runtime_context()
+        return Follower(settings, settings.cache or Path(context.get_temp_dir(), context.get_session_name(), "pxml"))
+
+    def _watch(self) -> None:
+        while True:
+            self._telemetry.record_state(self._follower)
+            time.sleep(self._follower.settings.poll_seconds)
+            self._follower.refresh()
 
 
-def build(source: ModelSource) -> Any:
+def build(settings: Settings) -> Any:
     """The application, for `serve.run` or for the `import_path` of a Serve config."""
-    return Tagger.bind(source.absolute())  # type: ignore[attr-defined]
+    return application(settings)
 
 
-@contextmanager
-def served(
-    model: str | Path,
-    port: int = 8000,
-    tracking_uri: str | None = None,
-    workdir: str | Path | None = None,
-    address: str | None = None,
-) -> Iterator[str]:
-    """Serve a model folder or MLflow URI on loopback, and yield the server's URL. Port 0 means any free port."""
-    source = ModelSource(model=str(model), tracking_uri=tracking_uri, workdir=Path(workdir) if workdir else None)
-    source.load()  # A bad model is reported before Ray starts, and replicas find the kernels compiled.
-    port = _free_port(port)
-    with ray_session(address) as ray_stops, overrides.attribute(logging.getLogger("ray.serve"), "disabled", True):
-        if serve.status().proxies:
-            # It would keep its own host and port, and stopping it would end other people's applications.
-            raise InputError("Ray Serve already runs on this cluster: add the model to its config, for `serve deploy`")
-        try:
-            serve.start("HeadOnly", {"host": HOST, "port": port}, logging_config=_QUIET)
-            serve.run(build(source), name="pxml")
-            yield f"http://{HOST}:{port}"
-        finally:
-            # A signal to the whole process group may have ended a private Ray, and this would wait for it.
-            if not ray_stops:
-                serve.shutdown()
-
-
-def _free_port(port: int) -> int:
-    try:
-        with socket.create_server((HOST, port)) as probe:
-            return int(probe.getsockname()[1])
-    except OSError as error:
-        raise InputError(f"port {port} is in use or not allowed: choose another with --port") from error
+def application(settings: Settings, **options: Any) -> Any:
+    """`build`, with other options of `serve.deployment`."""
+    return Tagger.options(**options).bind(settings.absolute(), Access.of(settings))  # type: ignore[attr-defined]

@@ -1,16 +1,22 @@
-"""From a valid request to its answers. Nothing here knows of HTTP or Ray."""
+"""From valid requests to their answers. Nothing here knows of HTTP or Ray."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from itertools import chain
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from pxml_ray.errors import InputError
 from pxml_ray.model import Model
 
-from .schema import Features, Items, PredictRequest
+from .schema import ExplainRequest, Features, Input, Items, PredictRequest, Text
+
+_KINDS = {str: "texts", Text: "texts", Items: "items", Features: "numeric features"}
 
 
 class FieldError(InputError):
@@ -21,34 +27,105 @@ class FieldError(InputError):
         self.location = location
 
 
-@dataclass(frozen=True)
+class Options(NamedTuple):
+    """What requests must agree on to be answered together."""
+
+    top_k: int = 5
+    tail_weight: float | None = None
+    min_probability: float = 0.0
+    repeats: bool | None = None
+    with_counts: bool = False
+
+    @classmethod
+    def of(cls, request: PredictRequest) -> Self:
+        return cls(*[getattr(request, name) for name in cls._fields])
+
+
+@dataclass(frozen=True, eq=False)
 class Predictor:
+    """One version with one deny list. A request keeps the predictor that it started with."""
+
     model: Model
     version: str
+    denied: NDArray[np.bool_] | None = None
+    n_denied_unknown: int = 0
+    loaded_at: datetime = field(default_factory=lambda: datetime.now(UTC))
 
-    def predict(self, request: PredictRequest) -> dict[str, Any]:
-        texts = {row: given for row, given in enumerate(request.inputs) if isinstance(given, str)}
-        features = {row: given for row, given in enumerate(request.inputs) if isinstance(given, Features)}
-        items = {row: {"items": given.items} for row, given in enumerate(request.inputs) if isinstance(given, Items)}
-        for kind, rows in ("texts", texts), ("items", items):
-            if rows and self.model.kind != kind:
-                raise FieldError(
-                    ("inputs", min(rows)), f"This model was not trained on {kind}, but on {self.model.kind}"
-                )
-        answers: dict[int, Any] = {}
-        if features:
-            answers.update(zip(features, self.model.answers(self._matrix(features), request.top_k), strict=True))
-        if named := texts or items:
-            found = self.model.answers(list(named.values()), request.top_k, repeats=request.repeats)
-            answers.update(zip(named, found, strict=True))
-        return {"predictions": [answers[row] for row in sorted(answers)], "model_version": self.version}
+    @classmethod
+    def load(cls, folder: Path, version: str) -> Self:
+        """A predictor that has answered each kind of request, so that its kernels and look-up tables are ready."""
+        predictor = cls(model := Model.load(folder), version)
+        exclude: list[str | int] = [model.label_names[0]]
+        inputs: list[Input] = [Features(indices=[0], values=[1.0], exclude=exclude)]
+        if model.vocabulary is not None:
+            term = model.vocabulary.terms[0]
+            inputs.append(Items(items=[term]) if model.kind == "items" else f"{term} é")
+        for repeats in 1, 64:
+            predictor.answer(inputs * repeats, Options(with_counts=True))
+        return predictor
 
-    def _matrix(self, rows: dict[int, Features]) -> Any:
-        width = self.model.ranker.n_features
-        for row, given in rows.items():
-            if max(given.indices, default=-1) >= width:
-                raise FieldError(("inputs", row, "features", "indices"), f"This model's indices go up to {width - 1}")
-        values = np.fromiter(chain.from_iterable(given.values for given in rows.values()), np.float32)
-        indices = np.fromiter(chain.from_iterable(given.indices for given in rows.values()), np.int64)
-        offsets = np.cumsum([0, *(len(given.indices) for given in rows.values())])
-        return sparse.csr_array((values, indices, offsets), shape=(len(rows), width))
+    def denying(self, labels: frozenset[str]) -> Self:
+        denied = self.model.mask(labels)
+        return replace(self, denied=denied if labels else None, n_denied_unknown=len(labels) - int(denied.sum()))
+
+    def check(self, inputs: list[Input]) -> None:
+        kind, width = self.model.kind, self.model.ranker.n_features
+        for row, given in enumerate(inputs):
+            if type(given) is Features:
+                if max(given.indices, default=-1) >= width:
+                    raise FieldError(("inputs", row, "indices"), f"This model's indices go up to {width - 1}")
+            elif _KINDS[type(given)] != kind:
+                raise FieldError(("inputs", row), f"This model was not trained on {_KINDS[type(given)]}, but on {kind}")
+
+    def answer(self, inputs: list[Input], options: Options) -> list[Any]:
+        """An answer for each of the checked inputs."""
+        rows_by_kind = defaultdict(list)
+        for row, given in enumerate(inputs):
+            rows_by_kind[_KINDS[type(given)]].append(row)
+        answers: list[Any] = [None] * len(inputs)
+        for rows in rows_by_kind.values():
+            for row, answer in zip(rows, self._answer_alike([inputs[row] for row in rows], options), strict=True):
+                answers[row] = answer
+        if options.with_counts:
+            for answer in answers:
+                answer["counts"] = self.model.label_counts[self.model.label_names.find(answer["labels"])].tolist()
+        return answers
+
+    def explain(self, request: ExplainRequest) -> list[Any]:
+        self.check(request.inputs)
+        options = {
+            "deny": self.denied,
+            **request.model_dump(include={"tail_weight", "labels", "n_features", "repeats"}),
+        }
+        try:
+            return [
+                self.model.explain(
+                    self._rows([given]), request.top_k, exclude=[getattr(given, "exclude", None)], **options
+                )[0]
+                for given in request.inputs
+            ]
+        except InputError as error:
+            raise FieldError(("labels",), str(error)) from None
+
+    def _answer_alike(self, inputs: list[Any], options: Options) -> list[Any]:
+        exclude = [getattr(given, "exclude", None) for given in inputs]
+        answers: list[Any] = self.model.answers(
+            self._rows(inputs),
+            options.top_k,
+            options.tail_weight,
+            exclude=exclude if any(exclude) else None,
+            deny=self.denied,
+            min_probability=options.min_probability,
+            repeats=options.repeats,
+        )
+        return answers
+
+    def _rows(self, inputs: list[Any]) -> Any:
+        if isinstance(inputs[0], Items):
+            return [{"items": given.items} for given in inputs]
+        if not isinstance(inputs[0], Features):
+            return [getattr(given, "text", given) for given in inputs]
+        values = np.fromiter(chain.from_iterable(given.values for given in inputs), np.float32)
+        indices = np.fromiter(chain.from_iterable(given.indices for given in inputs), np.int64)
+        offsets = np.cumsum([0, *(len(given.indices) for given in inputs)])
+        return sparse.csr_array((values, indices, offsets), shape=(len(inputs), self.model.ranker.n_features))

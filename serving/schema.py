@@ -1,25 +1,47 @@
 """The bodies of requests and responses, and their limits."""
 
-from typing import Annotated, Self
+from datetime import datetime
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, model_validator
+
+from pxml_ray.explanation import Explanation
 
 MAX_BODY_BYTES = 16 * 2**20
 MAX_INPUTS = 4096
 MAX_TOP_K = 1000
+MAX_EXPLAINED = 32  # Inputs, and labels of each.
 
 _FLOAT32_MAX = 3.4e38
 
+Name = Annotated[str, Field(pattern=r"^[^\x00]*$")]
+Names = Annotated[list[Name | int], Field(fail_fast=True)]
+Probability = Annotated[float, Field(ge=0, le=1)]
 
-class Features(BaseModel):
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+
+class _Input(_Strict):
+    exclude: Names | None = Field(default=None, description="Labels not to suggest for this input.")
+
+
+class Text(_Input):
+    text: str
+
+
+class Items(_Input):
+    """The items that a user has, for a model of an interaction log."""
+
+    items: Names
+
+
+class Features(_Input):
     """One sparse row. Indices start at 0."""
 
-    model_config = ConfigDict(extra="forbid", strict=True)
-
     indices: list[Annotated[int, Field(ge=0)]] = Field(fail_fast=True)
-    values: list[Annotated[float, Field(allow_inf_nan=False, ge=-_FLOAT32_MAX, le=_FLOAT32_MAX)]] = Field(
-        fail_fast=True
-    )
+    values: list[Annotated[float, Field(ge=-_FLOAT32_MAX, le=_FLOAT32_MAX)]] = Field(fail_fast=True)
 
     @model_validator(mode="after")
     def _check_pairs(self) -> Self:
@@ -30,45 +52,53 @@ class Features(BaseModel):
         return self
 
 
-class Items(BaseModel):
-    """The items that a user has, for a model of an interaction log."""
-
-    model_config = ConfigDict(extra="forbid", strict=True)
-
-    items: list[Annotated[str, Field(pattern=r"^[^\x00]*$")] | int] = Field(fail_fast=True)
-
-
-def _kind_of(value: object) -> str | None:
+def _form_of(value: object) -> str | None:
+    if isinstance(value, str):
+        return "string"
     if isinstance(value, dict):
-        return "items" if "items" in value else "features"
-    return {str: "text", Features: "features", Items: "items"}.get(type(value))
+        return next((form for key, form in _FORMS.items() if key in value), None)
+    return None
 
+
+_FORMS = {"text": "Text", "items": "Items", "indices": "Features", "values": "Features"}
 
 Input = Annotated[
-    Annotated[str, Tag("text")] | Annotated[Features, Tag("features")] | Annotated[Items, Tag("items")],
+    Annotated[str, Tag("string")]
+    | Annotated[Text, Tag("Text")]
+    | Annotated[Items, Tag("Items")]
+    | Annotated[Features, Tag("Features")],
     Discriminator(
-        _kind_of,
+        _form_of,
         custom_error_type="input_type",
-        custom_error_message="Input should be a text, or an object with indices and values or with items",
+        custom_error_message="Input should be a text, or an object with text, with items, or with indices and values",
     ),
 ]
 
 
-class PredictRequest(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
+def field_of(location: tuple[str | int, ...]) -> tuple[str | int, ...]:
+    """Where an error lies in the request: pydantic also lists the form that it took an input for."""
+    return (*location[:3], *location[4:6]) if location[1:2] == ("inputs",) else location
+
+
+class PredictRequest(_Strict):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"inputs": ["green tea"], "top_k": 5}]})
 
     inputs: list[Input] = Field(max_length=MAX_INPUTS, fail_fast=True)
     top_k: int = Field(default=5, ge=1, le=MAX_TOP_K)
-    repeats: bool | None = Field(None, description="Whether a user's own items may be suggested.")
+    tail_weight: float | None = Field(default=None, ge=0, le=8, description="0 favours popular labels, 1 rare ones.")
+    min_probability: Probability = 0.0
+    repeats: bool | None = Field(default=None, description="Whether a user's own items may be suggested.")
+    with_counts: bool = Field(default=False, description="Whether to add each label's number of training rows.")
 
 
 class Prediction(BaseModel):
-    """Best first. The lists are empty if the model knows none of the input's features."""
+    """Best first. If the model knows none of the input's features, the lists are empty and `note` says so."""
 
     labels: list[str]
     names: list[str] | None = None
     scores: list[float]
     probabilities: list[float]
+    counts: list[int] | None = None
     unknown_items: list[str] | None = None
     note: str | None = None
 
@@ -76,3 +106,34 @@ class Prediction(BaseModel):
 class PredictResponse(BaseModel):
     predictions: list[Prediction]
     model_version: str
+
+
+class ExplainRequest(_Strict):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"inputs": ["green tea"], "top_k": 5}]})
+
+    inputs: list[Input] = Field(max_length=MAX_EXPLAINED, fail_fast=True)
+    top_k: int = Field(default=5, ge=1, le=MAX_EXPLAINED)
+    labels: Names | None = Field(default=None, max_length=MAX_EXPLAINED, description="In place of the answer's.")
+    n_features: int = Field(default=10, ge=0, le=100, description="How many words, items or features for each label.")
+    tail_weight: float | None = Field(default=None, ge=0, le=8)
+    repeats: bool | None = None
+
+
+class ExplainResponse(BaseModel):
+    explanations: list[list[Explanation]] = Field(description="For each input, one for each label.")
+    model_version: str
+
+
+class ModelInfo(BaseModel):
+    name: str
+    model_version: str
+    loaded_at: datetime
+    input: str = Field(description="texts, items or numeric features")
+    n_features: int
+    n_labels: int
+    n_training_rows: int
+    n_denied: int = Field(description="Labels of this model that are on the deny list.")
+    n_denied_unknown: int = Field(description="Entries of the deny list that are no label of this model.")
+    params: dict[str, Any]
+    limits: dict[str, int] = {"body_bytes": MAX_BODY_BYTES, "inputs": MAX_INPUTS, "top_k": MAX_TOP_K}
+    problems: dict[str, str] = Field(description="Why the `model` or the `deny` list in use may not be the latest.")

@@ -4,7 +4,7 @@ from zipfile import ZipFile
 
 import pytest
 import yaml
-from pxml_ray.serving import ModelSource
+from pxml_ray.serving import Settings
 from pxml_ray.tuning import SweepConfig
 from pxml_ray.tuning.config import DEFAULT_SPACE
 from ray._private.runtime_env.packaging import create_package
@@ -13,7 +13,7 @@ from ray.serve.schema import ServeDeploySchema
 CONFIGS = Path(__file__).parents[1] / "configs"
 
 
-@pytest.mark.parametrize("file", sorted(CONFIGS.iterdir()), ids=lambda file: file.name)
+@pytest.mark.parametrize("file", sorted(CONFIGS.glob("*.yaml")), ids=lambda file: file.name)
 def test_every_config_loads(file):
     if file.name.startswith("sweep"):
         assert SweepConfig.load(file).ranges
@@ -21,12 +21,12 @@ def test_every_config_loads(file):
     config = ServeDeploySchema.model_validate(yaml.safe_load(file.read_text()))
     assert config.http_options.host == "127.0.0.1"
     for app in config.applications:
-        built = resolve_name(app.import_path)(ModelSource(**app.args))
+        built = resolve_name(app.import_path)(Settings(**app.args))
         assert [deployment.name for deployment in app.deployments] == [built._bound_deployment.name]
 
 
 def test_the_example_sweep_shows_the_defaults():
-    assert SweepConfig.load(CONFIGS / "sweep.yaml") == SweepConfig(space=DEFAULT_SPACE)
+    assert SweepConfig.load(CONFIGS / "sweep.yaml") == SweepConfig(space=DEFAULT_SPACE, trials=SweepConfig().most_trials)
 
 
 def test_a_job_uploads_the_configs_and_no_source_that_would_hide_the_installed_package(tmp_path):

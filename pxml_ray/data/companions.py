@@ -37,6 +37,12 @@ def read_vocab(path: str, encoding: str | None = None, of: Names | None = None) 
     return entries
 
 
+def read_denied(path: str, encoding: str | None = None) -> frozenset[str]:
+    """The labels in a file laid out as a vocabulary. If it has a column that marks retired ones, those."""
+    with opened(str(path), encoding) as source:
+        return frozenset(_bare(label) for label, _ in _vocab_entries(source, want_retired=True)) - {""}
+
+
 def with_vocab(dataset: Dataset, entries: list[tuple[str, str | None]]) -> Dataset:
     """The rows with the vocabulary's labels, in its order, in place of their own."""
     shown = {label: name for label, name in reversed(entries) if label}
@@ -95,7 +101,7 @@ def read_inverse_propensities(path: str, n_labels: int) -> NDArray[np.float64]:
         return np.array(values)
 
 
-def _vocab_entries(source: Source) -> Iterator[tuple[Any, ...]]:
+def _vocab_entries(source: Source, want_retired: bool = False) -> Iterator[tuple[Any, ...]]:
     known = [*_ID_COLUMNS, *_NAME_COLUMNS]
     format = {".xlsx": "xlsx", ".parquet": "parquet", ".csv": "csv", ".json": "jsonl", ".jsonl": "jsonl"}.get(
         source.suffix
@@ -112,7 +118,8 @@ def _vocab_entries(source: Source) -> Iterator[tuple[Any, ...]]:
     if not ids and not numbered:
         raise InputError(f"no column of labels among {table.columns!r:.200}; call it id, uri or label")
     for number, row in enumerate(table.rows([])):
-        if not any(column_key(row[column] or "") not in ("", "0", "no", "false") for column in retired):
+        is_retired = any(column_key(row[column] or "") not in ("", "0", "no", "false") for column in retired)
+        if not retired or is_retired == want_retired:
             yield number if numbered else row[ids[0]], next(filter(None, (row[column] for column in names)), None)
 
 

@@ -1,114 +1,206 @@
-import json
-import os
-import re
-import signal
-import socket
+"""One Ray Serve with two replicas that follow a registry. Each test leaves the first version serving."""
 
+import os
+import signal
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import psutil
 import pytest
+import ray
 import requests
-from pxml_ray.serving import served
-from pxml_ray.serving.schema import MAX_BODY_BYTES, MAX_INPUTS
+from pxml_ray.serving import Settings, served
+from pxml_ray.serving.deployment import application
+from pxml_ray.serving.launch import metrics_urls
 from ray import serve
+from ray._private.authentication.http_token_authentication import get_auth_headers_if_auth_enabled
+from ray.serve.context import _get_global_client
 
 from pxml_ray import tracking
 from pxml_ray.errors import InputError
 
-
-def post(url, body, content_type="application/json"):
-    with requests.Session() as session:
-        session.trust_env = False
-        data = body if isinstance(body, str) else json.dumps(body)
-        return session.post(f"{url}/v1/predict", data, headers={"Content-Type": content_type}, timeout=60)
+SECRET = "w1x0 confidential"
 
 
 @pytest.fixture(scope="module")
-def folder(text_model, tmp_path_factory):
-    text_model.save(folder := tmp_path_factory.mktemp("served") / "tagger")
-    return folder
+def workdir(tmp_path_factory):
+    return tmp_path_factory.mktemp("registry")
 
 
 @pytest.fixture(scope="module")
-def url(shared_ray, text_model, tmp_path_factory):
-    workdir = tmp_path_factory.mktemp("registry")
+def promote(workdir, text_model, other_model):
+    """Moves the alias. Version 1 is the champion, 2 is another model, and 3 is corrupt."""
     client = tracking.open_store(tracking.store_uri(workdir=workdir), create=True)
-    tracking.register_champion(tracking.Run.start(client, "tags", "fit", {}), text_model, "tags")
-    with served("models:/tags@champion", port=0, workdir=workdir) as url:
-        yield url
+    for model in text_model, other_model, other_model:
+        tracking.register_champion(tracking.Run.start(client, "tags", "fit", {}), model, "tags")
+    files = tracking.model_folder("models:/tags/3", workdir=workdir)[0].glob("*.npy")
+    largest = max(files, key=lambda file: file.stat().st_size)
+    largest.write_bytes(largest.read_bytes()[:-4] + b"oops")
+    promote = partial(client.set_registered_model_alias, "tags", "champion")
+    promote("1")
+    return promote
 
 
-def test_the_served_answer_equals_the_in_process_one(url, text_model, tagged_texts):
+@pytest.fixture(scope="module")
+def server(shared_ray, promote, workdir, client_of):
+    (deny := workdir / "deny.txt").touch()
+    with served("models:/tags@champion", 0, replicas=2, workdir=workdir, deny=str(deny), poll_seconds=0.3) as url:
+        yield client_of(url)
+
+
+@pytest.fixture
+def everywhere(server, eventually):
+    """Waits until /v1/model shows something so many times running that both replicas must have answered."""
+    return lambda shows: eventually(lambda: all(shows(server.get("/v1/model").json()) for _ in range(20)))
+
+
+@contextmanager
+def steady_load(server):
+    """Yields a list that grows by the response to each request of three clients."""
+    responses, stop = [], threading.Event()
+
+    def ask():
+        while len(responses) < 20_000 and not stop.wait(0.01):
+            responses.append(server.post({"inputs": [SECRET]}))
+
+    with ThreadPoolExecutor() as pool:
+        clients = [pool.submit(ask) for _ in range(3)]
+        try:
+            yield responses
+        finally:
+            stop.set()
+    for client in clients:
+        client.result()
+
+
+def replicas():
+    details = _get_global_client().get_serve_details()["applications"]["pxml"]["deployments"]["Tagger"]
+    return {replica["pid"] for replica in details["replicas"] if replica["state"] == "RUNNING"}
+
+
+def logs():
+    context = ray.get_runtime_context()
+    files = Path(context.get_temp_dir(), context.get_session_name(), "logs").rglob("*")
+    return "".join(file.read_text(errors="replace") for file in files if file.is_file())
+
+
+def test_answers_equal_the_librarys_alone_or_in_a_crowd(server, text_model, tagged_texts):
     texts = [*tagged_texts[1].X, "", "no known word"]
     expected = text_model.answers(texts, 3)
-    assert post(url, {"inputs": texts, "top_k": 3}).json() == {"predictions": expected, "model_version": "1"}
-    assert (expected[-1]["labels"], expected[-1]["scores"]) == ([], [])
+    assert server.post({"inputs": texts, "top_k": 3}).json() == {"predictions": expected, "model_version": "1"}
+    inputs = [given for text in texts[:60] for given in (text, {"indices": [10**9], "values": [1]})]
+    with ThreadPoolExecutor(16) as pool:
+        responses = list(pool.map(lambda given: server.post({"inputs": [given], "top_k": 3}), inputs))
+    assert [response.json()["predictions"][0] for response in responses[::2]] == expected[:60]
+    assert {response.status_code for response in responses[1::2]} == {422}
 
 
-def test_texts_and_features_mix_and_keep_their_order(url, text_model):
-    row = text_model.features(["w3x0 w5x1"])
-    features = {"indices": row.indices[::-1].tolist(), "values": row.data[::-1].tolist()}
-    response = post(url, {"inputs": ["w1x0", features, "w2x0", {"indices": [], "values": []}]})
-    assert response.json()["predictions"] == text_model.answers(["w1x0", "w3x0 w5x1", "w2x0", ""])
-    assert post(url, {"inputs": []}).json()["predictions"] == []
+def test_the_alias_moves_under_load_with_no_failed_request(server, promote, everywhere, text_model, other_model):
+    with steady_load(server) as responses:
+        for version in "2", "1":
+            promote(version)
+            everywhere(lambda info, version=version: info["model_version"] == version)
+    assert {response.status_code for response in responses} == {200}
+    expected = {"1": text_model.answers([SECRET]), "2": other_model.answers([SECRET])}
+    bodies = [response.json() for response in responses]
+    assert {body["model_version"] for body in bodies} == {"1", "2"}
+    assert all(body["predictions"] == expected[body["model_version"]] for body in bodies)
 
 
-@pytest.mark.parametrize(
-    ("body", "field"),
-    [
-        ({}, "inputs"),
-        ({"inputs": "tea"}, "inputs"),
-        ({"inputs": ["tea"] * (MAX_INPUTS + 1)}, "inputs"),
-        ({"inputs": ["tea", 3]}, "inputs.1"),
-        ({"inputs": ["tea"], "top_k": 0}, "top_k"),
-        ({"inputs": ["tea"], "top_k": 10**30}, "top_k"),
-        ({"inputs": ["tea"], "topk": 2}, "topk"),
-        ({"inputs": [{"indices": [0], "values": [float("nan")]}]}, "inputs.0.features.values.0"),
-        ({"inputs": [{"indices": [0], "values": [1e39]}]}, "inputs.0.features.values.0"),
-        ({"inputs": [{"indices": [-1], "values": [1]}]}, "inputs.0.features.indices.0"),
-        ({"inputs": ["tea", {"indices": [2**70], "values": [1]}]}, "inputs.1.features.indices"),
-        ({"inputs": [{"indices": [0, 1], "values": [1]}]}, "inputs.0.features"),
-        ({"inputs": [{"indices": [1, 1], "values": [1, 2]}]}, "inputs.0.features"),
-        ('{"inputs": [', "12"),
-    ],
-)
-def test_bad_input_gets_a_422_that_names_the_field(url, body, field):
-    response = post(url, body)
-    assert response.status_code == 422
-    assert ".".join(map(str, response.json()["detail"][0]["loc"])) == f"body.{field}"
+def test_a_corrupt_version_or_a_lost_registry_changes_nothing(server, promote, workdir, everywhere):
+    before = server.post({"inputs": [SECRET]}).content
+    with steady_load(server) as responses:
+        promote("3")
+        everywhere(lambda info: "checksum is wrong" in info["problems"].get("model", ""))
+        (workdir / "mlflow.db").rename(workdir / "away")
+        everywhere(lambda info: "no MLflow store" in info["problems"].get("model", ""))
+        (workdir / "away").rename(workdir / "mlflow.db")
+        promote("1")
+        everywhere(lambda info: not info["problems"])
+    assert {response.content for response in responses} == {before}
+    assert "cannot serve version 3 of models:/tags@champion" in logs()
 
 
-@pytest.mark.parametrize("body", [r'{"inputs": ["\ud83d"]}', r'{"inputs": [], "\ud83d": 1}', "[" * 100_000])
-def test_broken_json_is_no_server_error(url, body):
-    assert post(url, body).status_code < 500
+def test_the_deny_list_reloads(server, workdir, everywhere):
+    best = server.predict("w1x0")[0]["labels"]
+    (workdir / "deny.txt").write_text(best[0])
+    everywhere(lambda info: info["n_denied"] == 1)
+    assert server.predict("w1x0", top_k=4)[0]["labels"] == best[1:]
+    (workdir / "deny.txt").write_text("")
+    everywhere(lambda info: info["n_denied"] == 0)
 
 
-def test_other_bodies_are_refused(url):
-    assert post(url, {"inputs": ["x" * MAX_BODY_BYTES]}).status_code == 413
-    assert post(url, {"inputs": ["tea"]}, "application/x-www-form-urlencoded").status_code == 415
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_replicas_map_the_same_files(server):
+    first, second = (
+        {each.path for each in psutil.Process(pid).memory_maps() if "/kept/1/" in each.path} for pid in replicas()
+    )
+    assert first & second
 
 
-def test_a_running_serve_is_not_taken_over(url, folder):
+def test_service_goes_on_when_a_replica_is_killed_even_with_a_corrupt_champion(server, promote, eventually):
+    promote("3")
+    victim, survivor = replicas()
+    with steady_load(server) as responses:
+        eventually(lambda: responses)
+        os.kill(victim, signal.SIGKILL)
+        n_before = len(responses)
+        eventually(lambda: len(responses) > n_before + 60)
+    eventually(lambda: replicas() - {victim, survivor})
+    promote("1")
+    statuses = [response.status_code for response in responses]
+    assert len(statuses) - statuses.count(200) <= 3 < statuses.count(200)  # Only requests that it had in hand fail.
+    assert {server.post({"inputs": []}).json()["model_version"] for _ in range(20)} == {"1"}
+
+
+def test_schemathesis_finds_no_server_error(server, tmp_path):
+    (tmp_path / "schemathesis.toml").write_text('[parameters]\nproject_id = "tags"\n')
+    options = "--checks not_a_server_error,response_schema_conformance --max-examples 20 --seed 0"
+    command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json", *options.split()]
+    result = subprocess.run([*command, "--phases", "examples,coverage,fuzzing"], cwd=tmp_path, capture_output=True)
+    assert result.returncode == 0, result.stdout.decode()
+    assert b"Tested: 9" in result.stdout
+
+
+def test_prometheus_gets_requests_latency_and_versions(server, eventually):
+    server.predict("w1x0")
+    wanted = ["serve_num_http_requests_total", "serve_http_request_latency_ms_bucket", "pxml_batch_inputs_sum"]
+
+    def exported():
+        lines = requests.get(metrics_urls()[0], headers=get_auth_headers_if_auth_enabled({}), timeout=60).text.split(
+            "\n"
+        )
+        serving = [line for line in lines if line.startswith("ray_pxml_model_serving") and line.endswith(" 1.0")]
+        return any('model_version="1"' in line for line in serving) and all(
+            any(line.startswith(f"ray_{name}") for line in lines) for name in wanted
+        )
+
+    assert eventually(exported)
+
+
+def test_request_texts_are_not_logged(server):
+    for body in {"inputs": [SECRET]}, {"inputs": [{"text": [SECRET]}]}, f'{{"inputs": ["{SECRET}"':
+        server.post(body)
+    assert "Started initializing replica" in logs()
+    assert "confidential" not in logs()
+
+
+def test_overload_gets_a_503(server, folder, client_of):
+    small = {"max_ongoing_requests": 1, "max_queued_requests": 1, "ray_actor_options": {"num_cpus": 0}}
+    serve.run(application(Settings(model=str(folder)), **small), name="small", route_prefix="/small")
+    client = client_of(f"{server.url}/small")
+    with ThreadPoolExecutor(16) as pool:
+        responses = list(pool.map(client.post, [{"inputs": ["w1x0"] * 2000}] * 32))
+    assert {response.status_code for response in responses} == {200, 503}
+    assert client.get("/readyz").status_code == 200
+
+
+def test_a_running_serve_is_not_taken_over(server, folder):
     with pytest.raises(InputError, match="already runs"), served(folder, port=0):
         pass
-    assert list(serve.status().applications) == ["pxml"]
-
-
-def test_a_busy_port_is_one_line(folder):
-    with socket.create_server(("127.0.0.1", 0)) as busy:
-        port = busy.getsockname()[1]
-        with pytest.raises(InputError, match=f"port {port} is in use"), served(folder, port):
-            pass
-
-
-def test_pxml_serve_listens_on_loopback_and_sigterm_leaves_no_process(folder, text_model, background_pxml, survivors):
-    with background_pxml("serve", folder.name, "--port", "0", cwd=folder.parent) as process:
-        url, port = re.search(r"(http://127.0.0.1:(\d+))/v1/predict", process.stdout.readline()).groups()
-        answer = post(url, {"inputs": ["w3x0"]}).json()
-        children = process.children(recursive=True)
-        listening = [s.laddr for child in children for s in child.net_connections() if s.status == "LISTEN"]
-        os.kill(process.pid, signal.SIGTERM)
-        errors = process.communicate(timeout=60)[1]
-    assert process.returncode == 143
-    assert not re.search("Traceback|SIGTERM received", errors)
-    assert answer == {"predictions": text_model.answers(["w3x0"]), "model_version": "tagger"}
-    assert [address.ip for address in listening if address.port == int(port)] == ["127.0.0.1"]
-    assert survivors(children) == []
+    assert server.get("/readyz").status_code == 200

@@ -1,0 +1,116 @@
+import socket
+import threading
+import time
+from contextlib import ExitStack
+from dataclasses import replace
+
+import pytest
+import requests
+import uvicorn
+from pxml_ray.serving import Settings
+from pxml_ray.serving.access import Access
+from pxml_ray.serving.api import create_api
+from pxml_ray.serving.batching import Batcher
+from pxml_ray.serving.follower import Follower
+
+from pxml_ray.data import Dataset, Names
+from pxml_ray.model import Model
+from pxml_ray.params import Params
+from pxml_ray.workers.threads import ThreadWorkers
+
+
+class Client:
+    def __init__(self, url):
+        self.url = url
+
+    def get(self, path, **options):
+        return requests.get(self.url + path, timeout=60, **options)
+
+    def post(self, body, path="/v1/predict", **headers):
+        """A string or bytes are sent as they are."""
+        content = {"data" if isinstance(body, str | bytes) else "json": body}
+        return requests.post(
+            self.url + path, headers={"Content-Type": "application/json"} | headers, timeout=60, **content
+        )
+
+    def predict(self, *inputs, **options):
+        return self.post({"inputs": inputs, **options}).json()["predictions"]
+
+
+@pytest.fixture(scope="session")
+def client_of():
+    return Client
+
+
+@pytest.fixture(autouse=True)
+def _no_proxy_or_token(monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    monkeypatch.delenv("PXML_TOKEN", raising=False)
+
+
+@pytest.fixture(scope="session")
+def eventually():
+    def wait(condition, seconds=90):
+        deadline = time.monotonic() + seconds
+        while not (result := condition()):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+        return result
+
+    return wait
+
+
+@pytest.fixture
+def folder(text_model, tmp_path):
+    text_model.save(tmp_path / "tags")
+    return tmp_path / "tags"
+
+
+@pytest.fixture(scope="session")
+def named_model(text_model):
+    """Its display names would be markup, if a page let them."""
+    return replace(text_model, display_names=Names.of([f"<img src=x> {name}" for name in text_model.label_names]))
+
+
+@pytest.fixture(scope="session")
+def other_model(tagged_texts):
+    return Model.fit(tagged_texts[0].take(slice(300)), Params.resolve(n_trees=2), ThreadWorkers(1))
+
+
+@pytest.fixture(scope="session")
+def item_model():
+    baskets = [["teapot", "cups", "caddy"], ["tent", "stove", "7"]] * 20
+    events = [(user, item) for user, basket in enumerate(baskets) for item in basket]
+    log = Dataset.from_log(*zip(*events, strict=True), order="rows")
+    return Model.fit(log, Params.resolve(n_trees=2), ThreadWorkers(1))
+
+
+@pytest.fixture(scope="module")
+def api_for(tmp_path_factory):
+    """Puts a model behind a replica's routes, over real HTTP but without Ray."""
+
+    def start(model, **settings):
+        model.save(folder := tmp_path_factory.mktemp("api") / "tags")
+        chosen = Settings(model=str(folder), **settings)
+        api = create_api(Follower(chosen, folder.parent), Batcher(lambda *_: None), Access.of(chosen))
+        server = uvicorn.Server(uvicorn.Config(api, log_config=None))
+        listener = servers.enter_context(socket.create_server(("127.0.0.1", 0)))
+        (thread := threading.Thread(target=server.run, args=([listener],))).start()
+        servers.callback(thread.join)
+        servers.callback(setattr, server, "should_exit", True)
+        return Client(f"http://127.0.0.1:{listener.getsockname()[1]}")
+
+    with ExitStack() as servers:
+        yield start
+
+
+@pytest.fixture(scope="module")
+def api(api_for, named_model):
+    return api_for(named_model)
+
+
+@pytest.fixture(scope="session")
+def token_file(tmp_path_factory):
+    """As Notepad saves it."""
+    (file := tmp_path_factory.mktemp("token") / "token").write_bytes(b"\xef\xbb\xbfa-long-enough-token\r\n")
+    return file

@@ -1,0 +1,45 @@
+import pytest
+from annif_client import AnnifClient
+
+
+@pytest.fixture(scope="module")
+def annif(api_for, named_model):
+    return AnnifClient(api_for(named_model, project="tags-en", language="en").url + "/v1/")
+
+
+def test_the_model_is_a_project(annif):
+    project = annif.get_project("tags-en")
+    assert annif.projects == [project]
+    assert (project["language"], project["is_trained"], annif.api_info["title"]) == ("en", True, "pxml-ray")
+    for ask in annif.get_project, lambda project: annif.suggest(project, "tea"):
+        with pytest.raises(ValueError, match="Project 'other' not found"):
+            ask("other")
+
+
+def test_suggestions_are_the_models_labels_by_falling_probability(annif, named_model):
+    (answer,) = named_model.answers(["w1x0 w9x1"], 10)
+    expected = sorted(zip(answer["probabilities"], answer["labels"], answer["names"], strict=True), reverse=True)
+    assert [(each["score"], each["uri"], each["label"]) for each in annif.suggest("tags-en", "w1x0 w9x1")] == expected
+
+
+def test_limit_and_threshold(annif):
+    assert [len(annif.suggest("tags-en", "w1x0", limit=limit)) for limit in (0, 3)] == [0, 3]
+    assert [each["uri"] for each in annif.suggest("tags-en", "w1x0", threshold=0.5)] == ["tag 1"]
+
+
+def test_an_empty_text_and_a_whole_book_are_answered(annif):
+    assert annif.suggest("tags-en", "") == []
+    assert annif.suggest("tags-en", "w1x0 " * 400_000) == annif.suggest("tags-en", "w1x0")
+
+
+def test_a_request_with_no_text_is_refused(api):
+    response = api.post({"text": "JSON, not a form"}, "/v1/projects/tags/suggest")
+    assert (response.status_code, response.json()["detail"][0]["loc"]) == (422, ["body", "text"])
+
+
+def test_a_batch_keeps_its_ids(annif):
+    documents = [{"text": "w1x0", "document_id": "007"}, {"text": "w2x0", "metadata": {"year": "1999"}}]
+    assert annif.suggest_batch("tags-en", documents, limit=2) == [
+        {"document_id": each.get("document_id"), "results": annif.suggest("tags-en", each["text"], limit=2)}
+        for each in documents
+    ]
