@@ -20,7 +20,9 @@ from .data.dataset import label_matrix
 from .data.inputs import as_inputs, label_names_of
 from .data.names import as_number
 from .errors import InputError
+from .explanation import Explanation
 from .model import Answer, Model
+from .own_propensities import Propensities
 from .params import DEFAULT_A, DEFAULT_B, DEFAULT_METHOD, Params
 from .reading import Reading
 from .sparse import Csr
@@ -83,8 +85,11 @@ class PfastreXML(BaseEstimator):  # type: ignore[misc]
         self.random_state = random_state
         self.progress = progress
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Train on a Dataset, or on rows X with labels y: a 0/1 matrix, or lists of names or ids."""
+    def fit(self, X: Any, y: Any = None, propensities: Propensities | None = None) -> Self:
+        """Train on a Dataset, or on rows X with labels y: a 0/1 matrix, or lists of names or ids.
+
+        `propensities` replaces A and B with the user's own 1/p: a file, a dict by label name, or an array by label id.
+        """
         params = Params.resolve(**{field.name: getattr(self, field.name, None) for field in fields(Params)})
         for name in "n_features_in_", "feature_names_in_":
             self.__dict__.pop(name, None)
@@ -92,7 +97,7 @@ class PfastreXML(BaseEstimator):  # type: ignore[misc]
         terms = {name: value for name in ("word_ngrams", "char_ngrams") if (value := getattr(self, name)) is not None}
         dataset = dataset.replace(reading=Reading.of(**asdict(dataset.reading) | terms))
         with open_workers(self.backend, self.n_jobs, progress=self.progress) as workers:
-            return self._adopt(Model.fit(dataset, params, workers, self.evaluation_a, self.evaluation_b))
+            return self._adopt(Model.fit(dataset, params, workers, self.evaluation_a, self.evaluation_b, propensities))
 
     def predict_topk(
         self, X: Any, k: int = 5, tail_weight: float | None = None
@@ -105,6 +110,10 @@ class PfastreXML(BaseEstimator):  # type: ignore[misc]
     def answers(self, X: Any, k: int = 5, tail_weight: float | None = None, **filters: Any) -> list[Answer]:
         """Each row's labels by name, with scores and probabilities. `Model.rank` describes the `filters`."""
         return self._fitted.answers(self._checked(X), k, tail_weight, count_threads(self.n_jobs), **filters)
+
+    def explain(self, X: Any, k: int = 5, tail_weight: float | None = None, **options: Any) -> list[list[Explanation]]:
+        """What raised each label of each row's answer, and each stage's score. `Model.explain` has the `options`."""
+        return self._fitted.explain(self._checked(X), k, tail_weight, **options)
 
     def predict_proba(self, X: Any, k: int = 100, **filters: Any) -> Any:
         """A sparse (rows, labels) array with the probabilities of each row's k likeliest labels."""

@@ -112,7 +112,7 @@ def _all_terms(
     truth = as_csr(Y, "Y")
     label_weights = np.ones(truth.n_columns) if weights is None else _checked_weights(weights, Y, truth.n_columns)
     ranked = _checked_rankings(labels, truth)
-    cutoffs = _checked_cutoffs(ks, ranked.shape[1])
+    cutoffs = checked_cutoffs(ks, ranked.shape[1])
     depth = cutoffs[-1]
     ranked = np.pad(ranked[:, :depth], [(0, 0), (0, max(depth - ranked.shape[1], 0))], constant_values=-1)
     gains, best = match(truth, ranked, label_weights)
@@ -204,7 +204,7 @@ def _checked_rankings(labels: ArrayLike, truth: Csr) -> NDArray[np.int32]:
     return ranked.astype(np.int32, order="C", copy=False)
 
 
-def _checked_cutoffs(ks: Iterable[int] | None, length: int) -> list[int]:
+def checked_cutoffs(ks: Iterable[int] | None, length: int) -> list[int]:
     cutoffs = [min(k, length) for k in (1, 3, 5, length)] if ks is None else list(ks)
     if not cutoffs or not all(isinstance(k, Integral) and k >= 1 for k in cutoffs):
         raise InputError(f"ks must be whole numbers from 1 up, not {cutoffs}")

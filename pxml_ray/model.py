@@ -10,14 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import metrics, storage
+from .best import Ranking
 from .data import Dataset, Names
 from .data.encoding import Encoded, exclusions
 from .data.inputs import Items, as_inputs, kind_of, label_names_of
 from .data.text import Analyzer, Vocabulary
 from .errors import InputError
+from .explanation import Explainer, Explanation
+from .own_propensities import Propensities, own_weights
 from .params import DEFAULT_A, DEFAULT_B, Params, checked_number
-from .ranker import Ranker, Ranking
+from .ranker import Ranker
 from .reading import Reading
+from .seen import record_of
 from .sparse import Csr, as_csr
 from .training import train_ranker
 from .workers import Workers
@@ -25,6 +29,7 @@ from .workers import Workers
 NO_KNOWN_FEATURE = "The model knows none of this input's words, items or features."
 
 _RANKER = "ranker."
+_NO_ROWS = np.zeros(0, np.int64)
 
 
 class Answer(TypedDict):
@@ -60,6 +65,7 @@ class Model:
     evaluation_b: float = DEFAULT_B
     display_names: Names | None = None
     reading: Reading = field(default_factory=Reading)  # How the training file was read, and so how others are.
+    seen_rows: NDArray[np.int64] = field(default_factory=_NO_ROWS.copy)  # Hashes of the training rows.
 
     @classmethod
     def fit(
@@ -69,12 +75,15 @@ class Model:
         workers: Workers,
         evaluation_a: float = DEFAULT_A,
         evaluation_b: float = DEFAULT_B,
+        propensities: Propensities | None = None,
     ) -> Self:
-        pair = checked_evaluation_pair(evaluation_a, evaluation_b)
-        vocabulary, X, Y, counts, n_rows = Encoded.of(dataset)
-        ranker = train_ranker(X, Y, params, workers)
+        """The user's own `propensities` take the place of both pairs of A and B."""
+        pair, names = checked_evaluation_pair(evaluation_a, evaluation_b), dataset.label_names
+        vocabulary, X, Y, counts, n_rows = rows = Encoded.of(dataset)
+        own = None if propensities is None else own_weights(propensities, names, counts).by_name(names)
+        ranker = train_ranker(X, Y, params, workers, own)
         reading = Reading.of(**dataset.reading.kept())
-        return cls(ranker, dataset.label_names, vocabulary, counts, n_rows, *pair, dataset.display_names, reading)
+        return cls(ranker, names, vocabulary, counts, n_rows, *pair, dataset.display_names, reading, record_of(rows))
 
     @property
     def params(self) -> Params:
@@ -92,16 +101,28 @@ class Model:
             return "numeric features"
         return "items" if self.vocabulary.analyzer.items else "texts"
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The parameters and the evaluation pair, as `pxml train --config` takes them."""
+        return asdict(self.params) | {"evaluation_a": self.evaluation_a, "evaluation_b": self.evaluation_b}
+
+    @property
+    def reading_options(self) -> dict[str, Any]:
+        """Those that make a later training file into the same kind of rows and terms."""
+        terms = self.vocabulary.analyzer._asdict() if self.vocabulary and self.kind == "texts" else {}
+        return {
+            name: value
+            for name, value in (self.reading.kept() | terms).items()
+            if name not in ("items", "trained_until")
+        }
+
     def features(self, X: Any) -> Csr:
         """Texts, items or a matrix as the checked rows that the ranker takes."""
         return self._prepared(X)[1]
 
     def mask(self, names: Iterable[str | int]) -> NDArray[np.bool_]:
         """True for each label with one of these names. As `deny`, it spares each call the look-ups."""
-        ids = self.label_names.find(label_names_of(names))
-        mask = np.zeros(len(self.label_names), bool)
-        mask[ids[ids >= 0]] = True
-        return mask
+        return self.label_names.mask(label_names_of(names))
 
     def predict_topk(
         self, X: Any, k: int = 5, tail_weight: float | None = None, n_jobs: int = 1
@@ -161,6 +182,37 @@ class Model:
                 answers[row]["note"] = NO_KNOWN_FEATURE
         return answers
 
+    def explain(
+        self,
+        X: Any,
+        k: int = 5,
+        tail_weight: float | None = None,
+        *,
+        labels: Iterable[str | int] | None = None,
+        n_features: int = 10,
+        **filters: Any,
+    ) -> list[list[Explanation]]:
+        """For each input, why each label of its answer, or each of `labels`, has its score."""
+        rows = self._prepared(X)
+        asked = None if labels is None else label_names_of(labels)
+        if unknown := [name for name in asked or () if self.label_names.find([name])[0] < 0]:
+            raise InputError(f"the model has no label {unknown[0]!r:.80}")
+        if not isinstance(n_features, int) or n_features < 0:
+            raise InputError(f"n_features must be a whole number from 0 up, not {n_features!r}")
+        terms = Names(self.ranker.n_features) if self.vocabulary is None else self.vocabulary.terms
+        explained: list[Any] = []
+        for row, ranked in enumerate(self.rank(rows, k, tail_weight, **filters).labels):
+            answered = ranked[ranked >= 0]
+            explainer = Explainer(self.ranker, rows.features.slice(row, row + 1), answered, k, tail_weight)
+            ids = (answered if asked is None else self.label_names.find(asked)).tolist()
+            explained.append([self._describe(label) | explainer.explain(label, terms, n_features) for label in ids])
+        return explained
+
+    def _describe(self, label: int) -> dict[str, Any]:
+        name = self.label_names[label]
+        shown = {} if self.display_names is None else {"name": self.display_names[label] or name}
+        return {"label": name, **shown, "training_rows": int(self.label_counts[label])}
+
     def evaluate(
         self,
         dataset: Dataset,
@@ -171,7 +223,7 @@ class Model:
         weights: metrics.Weights | None = None,
         deny: Iterable[str | int] | NDArray[np.bool_] | None = None,
     ) -> dict[str, float]:
-        """`metrics.evaluate` on `dataset`, its labels aligned by name; by default under the evaluation A and B."""
+        """`metrics.evaluate` on `dataset`, its labels aligned by name; by default under the model's `weights`."""
         ks = list(ks)
         test = dataset.aligned(self)
         filters: dict[str, Any] = {"exclude": test.exclude, "deny": deny, "repeats": test.reading.repeats}
@@ -180,8 +232,16 @@ class Model:
 
     @property
     def weights(self) -> metrics.Weights:
-        """Each label's 1/p under the evaluation A and B."""
+        """Each label's 1/p in the metrics: the user's own if training had them, else by the evaluation A and B."""
+        if (own := self.own_weights) is not None:
+            return own
         return metrics.Weights.from_counts(self.label_counts, self.n_rows, self.evaluation_a, self.evaluation_b)
+
+    @property
+    def own_weights(self) -> metrics.Weights | None:
+        """The user's own 1/p, if it was trained with them. A label that it lacks gets the largest."""
+        given = self.ranker.rarity.given_weights
+        return metrics.Weights.of(given, float(given.max()), self.label_names) if len(given) else None
 
     def _prepared(self, X: Any) -> "_Rows":
         if isinstance(X, _Rows):
@@ -223,7 +283,11 @@ class Model:
             "reading": self.reading.kept(),
         }
         arrays = {_RANKER + name: array for name, array in self.ranker.arrays().items()}
-        arrays |= {"labels.names": self.label_names.text, "labels.counts": self.label_counts}
+        arrays |= {
+            "labels.names": self.label_names.text,
+            "labels.counts": self.label_counts,
+            "rows.seen": self.seen_rows,
+        }
         if self.display_names is not None:
             arrays["labels.display_names"] = self.display_names.text
         if self.vocabulary is not None:
@@ -258,9 +322,8 @@ class Model:
             if not len(terms) == len(vocabulary.idf) == ranker.n_features or not (vocabulary.idf >= 1).all():
                 raise InputError("its vocabulary does not match its ranker")
         pair = checked_evaluation_pair(**fields["evaluation"])
-        return cls(
-            ranker, names, vocabulary, counts, int(fields["n_rows"]), *pair, shown, Reading.of(**fields["reading"])
-        )
+        reading, seen = Reading.of(**fields["reading"]), _flat({"rows.seen": _NO_ROWS} | arrays, "rows.seen", np.int64)
+        return cls(ranker, names, vocabulary, counts, int(fields["n_rows"]), *pair, shown, reading, seen)
 
     def __repr__(self) -> str:
         return f"Model({self.params.method}, {self.ranker.n_features:,} features, {len(self.label_names):,} labels)"

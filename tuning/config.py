@@ -87,6 +87,7 @@ class SweepConfig(BaseModel):
     validation_share: float = Field(0.2, gt=0, le=0.5)
     evaluation_a: float = Field(DEFAULT_A, ge=0, le=3)
     evaluation_b: float = Field(DEFAULT_B, ge=1e-3, le=1000)
+    propensities: str | None = None  # A file of the user's own 1/p, which replaces both pairs of A and B.
     seed: int = Field(0, ge=0, lt=2**31)
     promote: bool = True
     workdir: Path | None = None
@@ -149,6 +150,8 @@ class SweepConfig(BaseModel):
         return -shortfall if shortfall else scores[self.objective]
 
     def _acts(self, name: str) -> bool:
+        if self.propensities and name in ("propensity_a", "propensity_b"):
+            return False
         methods = {self.defaults.method, *(self.space["method"].choices if "method" in self.space else ())}
         if name in ("propensity_a", "propensity_b", "tail_weight") and methods == {"fastxml"}:
             # FastXML has no propensities unless a tail weight is asked for.
@@ -168,7 +171,8 @@ class SweepConfig(BaseModel):
             if self.params.get(name) is not None:
                 raise ValueError(f"{name} is both fixed in params and searched in space")
             if not self._acts(name):
-                raise ValueError(f"space: {name} cannot affect the method {self.defaults.method}")
+                own = " with your own propensities" * bool(self.propensities)
+                raise ValueError(f"space: {name} cannot affect the method {self.defaults.method}{own}")
             for value in span.choices or (span.low, span.high):
                 self.params_at({name: int(value) if isinstance(value, float) and value.is_integer() else value})
         if not self.ranges:

@@ -43,15 +43,18 @@ class Split(NamedTuple):
     weights: metrics.Weights
     exclude: Csr | None = None  # What a validation row is never offered: a user's known items.
     share_of_trees: float = 1
+    own: metrics.Weights | None = None  # The user's own 1/p, which is then `weights` too.
 
     @classmethod
-    def of(cls, fit: Dataset, validation: Dataset, config: SweepConfig) -> Self:
+    def of(cls, fit: Dataset, validation: Dataset, config: SweepConfig, own: metrics.Weights | None = None) -> Self:
         if not fit.Y.nnz or not validation.Y.nnz:
             raise InputError(f"too few distinct labelled rows: {len(fit)} to fit and {len(validation)} to validate on")
         rows = Encoded.of(fit)
         exclude = exclusions(fit.label_names, validation.X, len(validation), validation.exclude, fit.reading.repeats)
         weights = metrics.Weights.from_counts(rows.label_counts, rows.n_rows, config.evaluation_a, config.evaluation_b)
-        return cls(rows.X, rows.Y, rows.features(validation), as_csr(validation.Y), weights, exclude)
+        if own is not None:
+            own = weights = own.by_name(fit.label_names)
+        return cls(rows.X, rows.Y, rows.features(validation), as_csr(validation.Y), weights, exclude, own=own)
 
     def drafts(self, config: SweepConfig) -> list[Self]:
         """A smaller split for each rung. Labels are rarer in a sample, so its weights come from its own counts."""
@@ -59,7 +62,8 @@ class Split(NamedTuple):
         for share, share_of_trees, least in RUNGS:
             rows = _sample(self.X_fit, max(share * self.X_fit.n_rows, least))
             X, Y = self.X_fit.take(rows), self.Y_fit.take(rows)
-            weights = metrics.inverse_propensity(Y, config.evaluation_a, config.evaluation_b)
+            pair = config.evaluation_a, config.evaluation_b
+            weights = metrics.inverse_propensity(Y, *pair) if self.own is None else self.own
             draft = self.validating_on(max(share * self.X_validation.n_rows, least))
             drafts.append(draft._replace(X_fit=X, Y_fit=Y, weights=weights, share_of_trees=share_of_trees))
         return drafts
@@ -71,7 +75,7 @@ class Split(NamedTuple):
 
     def fit(self, params: Params, workers: Workers) -> Ranker:
         smaller = replace(params, n_trees=math.ceil(params.n_trees * self.share_of_trees))
-        return train_ranker(self.X_fit, self.Y_fit, smaller, workers)
+        return train_ranker(self.X_fit, self.Y_fit, smaller, workers, self.own)
 
     def rank(self, ranker: Ranker, k: int, n_jobs: int = 1) -> Ranking:
         return ranker.rank(self.X_validation, k, None, n_jobs, exclude=self.exclude)

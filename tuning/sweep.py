@@ -14,7 +14,9 @@ from pxml_ray import tracking
 from pxml_ray.bootstrap import Gain
 from pxml_ray.data import Dataset, read_beside, read_train_and_test
 from pxml_ray.errors import InputError
+from pxml_ray.metrics import Weights
 from pxml_ray.model import Model
+from pxml_ray.own_propensities import own_weights
 from pxml_ray.places import without_password
 from pxml_ray.runtime import ray_session
 from pxml_ray.tracking import Gate, Outcome, Run, Validation
@@ -84,7 +86,9 @@ def tune(
     tracking.check_store_lasts(store := tracking.store_uri(sweep.tracking_uri, sweep.workdir))
     data = _read(sweep, {key: rows for key, rows in given.items() if isinstance(rows, Dataset)})
     fit, held_out = _split(data, sweep)
-    split = Split.of(fit, held_out, sweep)
+    names, counts = data.train.label_names, data.train.Y.getnnz(axis=0)
+    own = own_weights(sweep.propensities, names, counts) if sweep.propensities else None
+    split = Split.of(fit, held_out, sweep, own)
     del fit
     warm_up()
     with _sweep_run(store, sweep, split, fingerprint(data.train), resume).active() as run, ray_session(address):
@@ -95,7 +99,7 @@ def tune(
         for name, figure in plots(ledger.trials, best, sweep):
             run.client.log_figure(run.id, figure, f"plots/{name}.png")
         with RayWorkers(progress=progress) as workers, run.child("winner").active() as winner:
-            model = _refit(data.train, sweep, best, workers)
+            model = _refit(data.train, sweep, best, workers, own)
             workers.progress = False
             test_metrics, test_gain = _test(model, data, sweep, default, workers)
             scores = {"validation": best.metrics, "test": test_metrics or {}}
@@ -163,8 +167,8 @@ def _sweep_run(store: str, sweep: SweepConfig, split: Split, data: str, resume: 
     return run
 
 
-def _refit(train: Dataset, sweep: SweepConfig, trial: Trial, workers: Workers) -> Model:
-    return Model.fit(train, sweep.params_at(trial.point), workers, sweep.evaluation_a, sweep.evaluation_b)
+def _refit(train: Dataset, sweep: SweepConfig, trial: Trial, workers: Workers, own: Weights | None) -> Model:
+    return Model.fit(train, sweep.params_at(trial.point), workers, sweep.evaluation_a, sweep.evaluation_b, own)
 
 
 def _test(
@@ -176,7 +180,7 @@ def _test(
     scores = model.evaluate(data.test, sweep.ks)
     if default is None:
         return scores, None
-    plain = model if model.params == sweep.defaults else _refit(data.train, sweep, default, workers)
+    plain = model if model.params == sweep.defaults else _refit(data.train, sweep, default, workers, model.own_weights)
     return scores, Gain.between(
         *(metric_terms(each, data.test, sweep.objective, model.weights) for each in (plain, model))
     )

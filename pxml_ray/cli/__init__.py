@@ -15,8 +15,12 @@ COMMANDS = {
     "inspect": "Show what a data file holds.",
     "train": "Train a model.",
     "predict": "Rank labels for each row of a file.",
-    "evaluate": "Score a model on labelled rows.",
+    "explain": "Show what raised each label of an answer.",
+    "evaluate": "Score and compare models and other tools' score files.",
+    "propensity": "Fit A and B from a label hierarchy or an audited sample.",
+    "reproduce": "Run the four methods on one of the paper's data sets.",
     "tune": "Search for the best parameters and register the winner.",
+    "models": "List, promote and roll back registered models.",
     "serve": "Serve a model over HTTP.",
 }
 

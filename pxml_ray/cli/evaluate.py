@@ -1,27 +1,63 @@
 """`pxml evaluate`"""
 
 import json
-from dataclasses import replace
-from typing import Annotated, Any
+import re
+from contextlib import ExitStack
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from ..errors import InputError
-from .options import Deny, Jobs, ModelSource, TailWeight, TrackingUri, Workdir, denied_labels, load_model, reads_files
+from .options import (
+    Deny,
+    Jobs,
+    OwnPropensities,
+    TailWeight,
+    TrackingUri,
+    Workdir,
+    check_not_an_input,
+    denied_labels,
+    load_model,
+    logger,
+    reads_files,
+)
+
+if TYPE_CHECKING:
+    from ..bootstrap import Gain
+    from ..data import Dataset
+    from ..evaluation import Comparison
+
+_SCORE_FILE = re.compile(r".*\.(txt|npz|npy|jsonl?)(\.\w+)?|-")
+_LABEL_MATRIX = re.compile(r"(.*[._])?(Y|lbl_mat)([._].*)?\.(txt|npz|npy)(\.\w+)?")  # tst_X_Y.txt, Y.tst.npz
 
 
 @reads_files("labels")
 def evaluate(
-    source: ModelSource,
-    data: Annotated[str, Argument(metavar="TEST", help="Labelled rows in the training file's format.")],
-    as_json: Annotated[bool, Option("--json", help="Print one flat JSON object of fractions.")] = False,
+    paths: Annotated[
+        list[str],
+        Argument(metavar="SYSTEM... TEST", help="Model folders, MLflow URIs and score files; then the labelled rows."),
+    ],
+    train: Annotated[
+        str | None, Option(metavar="FILE", help="The training rows, if no SYSTEM is a model or for knn.")
+    ] = None,
+    baseline: Annotated[list[str] | None, Option(metavar="NAME", help="popularity or knn. Repeatable.")] = None,
+    report: Annotated[str | None, Option(metavar="FILE", help="Write an HTML report to this path or URL.")] = None,
+    as_json: Annotated[
+        bool, Option("--json", help="Print JSON, with fractions: for one system, a flat object.")
+    ] = False,
     ks: Annotated[
-        list[int] | None, Option("--k", "-k", min=1, help="A cut-off. Repeatable.", show_default="1, 3, 5")
+        list[int] | None, Option("--k", "-k", min=1, max=999, help="A cut-off. Repeatable.", show_default="1, 3, 5")
+    ] = None,
+    reweight: Annotated[
+        float | None, Option(metavar="T", min=0, max=8, help="Rank every system by score × (1/p)^T.")
     ] = None,
     tail_weight: TailWeight = None,
-    evaluation_a: Annotated[float | None, Option(help="A of the metrics.", show_default="the model's")] = None,
-    evaluation_b: Annotated[float | None, Option(help="B of the metrics.", show_default="the model's")] = None,
-    propensities: Annotated[str | None, Option(metavar="FILE", help="Each label's 1/p, one a line.")] = None,
+    evaluation_a: Annotated[float | None, Option(help="A of the metrics.", show_default="the first model's")] = None,
+    evaluation_b: Annotated[float | None, Option(help="B of the metrics.", show_default="the first model's")] = None,
+    propensities: OwnPropensities = None,
+    drop_seen: Annotated[bool, Option("--drop-seen", help="Leave out test rows that were training rows.")] = False,
     deny: Deny = None,
     n_jobs: Jobs = None,
     tracking_uri: TrackingUri = None,
@@ -29,33 +65,113 @@ def evaluate(
     *,
     reading: dict[str, Any],
 ) -> None:
-    """Score MODEL on TEST, under the model's evaluation A and B and never its training pair."""
-    from ..data import read_dataset, read_inverse_propensities
-    from ..metrics import Weights
-    from ..model import checked_evaluation_pair
-    from ..workers.threads import count_threads
+    """Score each SYSTEM on TEST under the same filters and propensities, which are never a model's tuned ones."""
+    from ..evaluation import Comparison, read_scores
+    from ..evaluation.comparison import VARIANT, label_space
+    from ..places import destination, without_password
+    from .outputs import open_output
 
-    model = load_model(source, tracking_uri, workdir)
-    a, b = checked_evaluation_pair(
-        model.evaluation_a if evaluation_a is None else evaluation_a,
-        model.evaluation_b if evaluation_b is None else evaluation_b,
+    *sources, data = paths
+    check_not_an_input(
+        "--report", report, *paths, train, propensities, deny, reading.get("vocab"), reading.get("filter_file")
     )
-    model = replace(model, evaluation_a=a, evaluation_b=b)
-    test = read_dataset(data, like=model, **reading)
-    if not test.Y.nnz:
-        raise InputError(f"{data}: no row has a label")
-    weights, origin = model.weights, f"at A = {a:g}, B = {b:g}"
-    if propensities:
-        values = read_inverse_propensities(propensities, len(model.label_names))
-        weights, origin = Weights.of(values, unseen=values.max()), f"from {propensities}"
-    denied = denied_labels(model, deny, reading)
-    scores = model.evaluate(test, ks or (1, 3, 5), tail_weight, count_threads(n_jobs), weights=weights, deny=denied)
-    heading = f"Percent, on {len(test):,} rows, with propensities {origin}"
-    print(json.dumps(scores) if as_json else f"{heading}\n\n{_table(scores)}", flush=True)
+    with ExitStack() as stack:
+        page = stack.enter_context(open_output(stack.enter_context(destination(report)))) if report else None
+        models = {each: load_model(each, tracking_uri, workdir) for each in sources if not _is_score_file(each)}
+        first = next(iter(models.values()), None)
+        if not (first or train):
+            raise InputError("give a model before TEST, or the training rows with --train")
+        of_test = dict.fromkeys(["filter_file", "label_file", "split_file"])
+        rows = _read(train, None, (first.reading_options if first else {}) | reading | of_test) if train else None
+        like: Any = first or rows
+        test = _read(data, like, reading)
+        systems = {
+            without_password(each): models.get(each) or read_scores(each, like, reading.get("encoding"))
+            for each in sources
+        }
+        names = label_space(test, systems.values())
+        denied = denied_labels(names, deny, reading)
+        comparison = Comparison(
+            test,
+            systems,
+            rows,
+            baselines=dict.fromkeys(baseline or ()),
+            ks=ks or (1, 3, 5),
+            a=evaluation_a,
+            b=evaluation_b,
+            propensities=propensities,
+            reweight=reweight,
+            tail_weight=tail_weight,
+            deny=() if denied is None else names.take(denied.nonzero()[0].tolist()),
+            drop_seen=drop_seen,
+            n_jobs=n_jobs,
+        )
+        if page:
+            page.write(comparison.report().encode(errors="backslashreplace"))
+    if as_json:
+        logger.info("Fractions, %s. %s", comparison.heading, VARIANT)
+    print(
+        json.dumps(_as_json(comparison))
+        if as_json
+        else f"Percent, {comparison.heading}\n{VARIANT}\n\n{_tables(comparison)}",
+        flush=True,
+    )
 
 
-def _table(scores: dict[str, float]) -> str:
-    names, ks = (dict.fromkeys(part) for part in zip(*(key.split("@") for key in scores), strict=True))
-    rows = [["", *(f"@{k}" for k in ks)]]
-    rows += [[name, *(f"{100 * scores[f'{name}@{k}']:.2f}" for k in ks)] for name in names]
-    return "\n".join(f"{name:<16}" + "".join(f"{cell:>8}" for cell in cells) for name, *cells in rows)
+def _is_score_file(source: str) -> bool:
+    path = Path(source)
+    return (
+        not path.is_dir() if path.exists() else bool(_SCORE_FILE.fullmatch(source)) and not source.startswith("models:")
+    )
+
+
+def _read(path: str, like: Any, reading: dict[str, Any]) -> "Dataset":
+    """Score files need no features, so a matrix of labels will do in place of the rows."""
+    from ..data import read_dataset, read_labels
+
+    if not _LABEL_MATRIX.fullmatch(Path(path).name):
+        return read_dataset(path, like, **reading)
+    if like is not None and like.n_features != 0:
+        raise InputError(f"{path} has only labels; that will do for score files, if --train is such a matrix too")
+    return read_labels(path, like, reading.get("filter_file"))
+
+
+def _as_json(comparison: "Comparison") -> dict[str, Any]:
+    if len(comparison.scores) == 1:
+        return next(iter(comparison.scores.values()))
+    a, b = comparison.pair or (None, None)
+    differences = {
+        name: {metric: asdict(gain) for metric, gain in own.items()} for name, own in comparison.differences.items()
+    }
+    facts = {"rows": len(comparison.bench.test), "a": a, "b": b, "notes": comparison.notes}
+    return facts | {"systems": comparison.scores, "differences": differences}
+
+
+def _tables(comparison: "Comparison") -> str:
+    from ..metrics import NAMES
+    from .outputs import aligned, printable
+
+    (first, scores), *others = comparison.scores.items()
+    if others:
+        rows = [["", *comparison.scores]]
+        rows += [[key, *(f"{100 * own[key]:.2f}" for own in comparison.scores.values())] for key in scores]
+        title, gains = (
+            f"Differences from {printable(first)}, with paired 95% intervals; ~ is within noise",
+            comparison.differences,
+        )
+    else:
+        rows = [["", *(f"@{k}" for k in comparison.ks)]]
+        rows += [[name, *(f"{100 * scores[f'{name}@{k}']:.2f}" for k in comparison.ks)] for name in NAMES]
+        title, gains = "With 95% intervals", {"": comparison.intervals[first]}
+    lines = [
+        [key, *(_interval(own[key], "+" if others else "") for own in gains.values())]
+        for key in comparison.intervals[first]
+    ]
+    return f"{aligned(rows)}\n\n{title}\n{aligned([['', *gains], *lines])}"
+
+
+def _interval(gain: "Gain", sign: str) -> str:
+    assert gain.low is not None
+    assert gain.high is not None
+    value, low, high = (f"{100 * each:{sign}.2f}" for each in (gain.after - gain.before, gain.low, gain.high))
+    return f"{'~ ' * (bool(sign) and gain.low <= 0 <= gain.high)}{value} ({low} to {high})"

@@ -3,7 +3,7 @@
 import functools
 import inspect
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -14,18 +14,30 @@ from ..errors import InputError
 from ..reading import Reading
 
 if TYPE_CHECKING:
+    from ..data import Dataset, Names
     from ..model import Model
 
 logger = logging.getLogger("pxml_ray")
 
-ModelSource = Annotated[str, Argument(metavar="MODEL", help="A folder, or an MLflow URI: models:/NAME@champion.")]
+ModelSource = Annotated[
+    str, Argument(metavar="MODEL", help="A folder, its URL, or an MLflow URI: models:/NAME@champion.")
+]
 TailWeight = Annotated[
     float | None, Option(help="0 favours popular labels, 1 rare ones.", show_default="the model's own")
 ]
 Jobs = Annotated[int | None, Option(help="How many workers.", show_default="one a core")]
-TrackingUri = Annotated[str | None, Option(help="The MLflow server or database that holds MODEL.")]
-Workdir = Annotated[Path | None, Option(help="The folder whose mlflow.db holds MODEL.", show_default="pxml-work")]
+TrackingUri = Annotated[str | None, Option(help="The MLflow server or database of the registry.")]
+Workdir = Annotated[Path | None, Option(help="The folder of the registry's mlflow.db.", show_default="pxml-work")]
 Deny = Annotated[str | None, Option(metavar="FILE", help="Labels never to suggest, one a line.")]
+OwnPropensities = Annotated[str | None, Option(metavar="FILE", help="Your own 1/p by label, in place of A and B.")]
+Text = Annotated[str | None, Option(help="One text, in place of INPUT.")]
+Item = Annotated[list[str] | None, Option(metavar="ID", help="One of a user's items, in place of INPUT. Repeatable.")]
+Input = Annotated[str | None, Argument(metavar="INPUT", help="A file of rows, or - for standard input.")]
+Address = Annotated[str | None, Option(help="A Ray cluster to join.", show_default="a private Ray")]
+AsJson = Annotated[bool, Option("--json", help="Print the outcome as JSON.")]
+Objective = Annotated[str | None, Option(metavar="METRIC", help="What models are compared by, such as PSnDCG@5.")]
+Promote = Annotated[bool | None, Option("--promote/--no-promote", help="Whether it may become the champion.")]
+Promotion = Annotated[str | None, Option(metavar="FILE", help="Rows on which to compare it with the champion.")]
 
 Command = Callable[..., None]
 
@@ -56,32 +68,55 @@ def _metavar(option: str) -> str | None:
     return {"column": "NAME", "file": "FILE", "vocab": "FILE"}.get(option.rpartition("_")[2])
 
 
-def denied_labels(model: "Model", deny: str | None, reading: dict[str, Any]) -> Any:
+def denied_labels(names: "Names", deny: str | None, reading: dict[str, Any]) -> Any:
     """A mask of the labels in the file `deny` and of those that --vocab no longer allows, or None."""
-    from ..data import read_vocab
+    from ..data.companions import read_denied, read_vocab
 
-    def listed(path: str, of: Any = None) -> Any:
-        labels = {label for label, _ in read_vocab(path, reading.get("encoding"), of)}
-        mask = model.mask(labels)
+    encoding = reading.get("encoding")
+
+    def listed(path: str, labels: frozenset[str]) -> Any:
+        mask = names.mask(labels)
         if mask.sum() < len(labels):
             logger.warning(
                 "%d of the %d labels in %s are not the model's.", len(labels) - mask.sum(), len(labels), path
             )
         return mask
 
-    denied = listed(deny) if deny else None
+    denied = listed(deny, read_denied(deny, encoding)) if deny else None
     if vocab := reading.get("vocab"):
-        if not (allowed := listed(vocab, model.label_names)).any():
-            raise InputError(f"{vocab}: it has none of the model's labels, such as {model.label_names[0]!r:.80}")
+        allowed = listed(vocab, frozenset(label for label, _ in read_vocab(vocab, encoding, names)))
+        if not allowed.any():
+            raise InputError(f"{vocab}: it has none of the model's labels, such as {names[0]!r:.80}")
         return ~allowed if denied is None else denied | ~allowed
     return denied
 
 
+def input_batches(
+    data: str | None, text: str | None, items: list[str] | None, model: "Model", reading: dict[str, Any]
+) -> "Iterable[Dataset]":
+    """The rows of INPUT, --text or --item."""
+    from ..data import Dataset, read_batches
+
+    if [data, text, items].count(None) != 2:
+        raise InputError("give one of INPUT, --text and --item")
+    if data is None:
+        return [Dataset.from_texts([{"items": items} if items else text], [[]])]
+    return read_batches(data, model, **reading)
+
+
+def check_not_an_input(option: str, out: str | None, *inputs: str | None) -> None:
+    for path in filter(None, inputs):
+        if out and Path(out).is_file() and Path(path).is_file() and Path(out).samefile(path):
+            raise InputError(f"{option} {out} would overwrite the input")
+
+
 def load_model(source: str, tracking_uri: str | None, workdir: Path | None) -> "Model":
     from ..model import Model
+    from ..places import local_folder
 
     if not source.startswith("models:"):
-        return Model.load(source)
+        with local_folder(source) as folder:
+            return Model.load(folder)
     from ..tracking import model_folder
 
     return Model.load(model_folder(source, tracking_uri, workdir)[0])

@@ -11,8 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any, BinaryIO
 
-from ..data.dataset import MAX_COLUMNS
-from ..data.names import as_number
+from ..data.names import column_names
 from ..errors import InputError
 from ..model import Model
 
@@ -50,23 +49,34 @@ def write_csv(file: BinaryIO, batches: Batches, model: Model, k: int) -> None:
 
 def write_matrix(file: BinaryIO, batches: Batches, model: Model, k: int) -> None:
     """`rows labels`, then each row's column:score pairs. Labels that are numbers are their own columns."""
-    names = model.label_names
-    numbers = list(map(as_number, names[names.n_numbered :]))
-    by_number = all(0 <= number < MAX_COLUMNS for number in numbers)
-    n_rows, n_columns = 0, max(names.n_numbered, max(numbers, default=-1) + 1) if by_number else len(names)
+    n_rows, names = 0, column_names(model.label_names)
     with TemporaryFile() as body:  # The header needs the count of rows.
         for answers in batches:
             for answer in answers:
-                columns = map(int, answer["labels"]) if by_number else names.find(answer["labels"]).tolist()
-                pairs = sorted(zip(columns, answer["scores"], strict=True))
+                pairs = sorted(zip(names.find(answer["labels"]).tolist(), answer["scores"], strict=True))
                 body.write(" ".join(f"{column}:{score:.9g}" for column, score in pairs).encode() + b"\n")
             n_rows += len(answers)
-        _write(file, f"{n_rows} {n_columns}\n")
+        _write(file, f"{n_rows} {len(names)}\n")
         body.seek(0)
         shutil.copyfileobj(body, file)
 
 
 WRITERS = {"jsonl": write_jsonl, "csv": write_csv, "matrix": write_matrix}
+
+
+def printable(text: str) -> str:
+    """With control characters spelt out, so that a name cannot steer the terminal."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def aligned(rows: Iterable[Iterable[str]]) -> str:
+    """A table for the terminal. Its first column is set left, and the others right."""
+    cells = [list(map(printable, row)) for row in rows]
+    first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
+    lines = (
+        name.ljust(first) + "".join(map(str.rjust, rest, (width + 3 for width in widths))) for name, *rest in cells
+    )
+    return "\n".join(map(str.rstrip, lines))
 
 
 def _inert(cell: Any) -> Any:

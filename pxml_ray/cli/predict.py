@@ -2,14 +2,28 @@
 
 import sys
 from collections.abc import Iterator
-from pathlib import Path
+from contextlib import nullcontext
 from typing import Annotated, Any, Literal
 
-from typer import Argument, Option
+from typer import Option
 
-from ..errors import InputError
 from ..progress import track
-from .options import Deny, Jobs, ModelSource, TailWeight, TrackingUri, Workdir, denied_labels, load_model, reads_files
+from .options import (
+    Deny,
+    Input,
+    Item,
+    Jobs,
+    ModelSource,
+    TailWeight,
+    Text,
+    TrackingUri,
+    Workdir,
+    check_not_an_input,
+    denied_labels,
+    input_batches,
+    load_model,
+    reads_files,
+)
 
 _ANSWERS_PER_BATCH = 250_000
 
@@ -17,13 +31,11 @@ _ANSWERS_PER_BATCH = 250_000
 @reads_files()
 def predict(
     source: ModelSource,
-    data: Annotated[str | None, Argument(metavar="INPUT", help="A file of rows, or - for standard input.")] = None,
-    text: Annotated[str | None, Option(help="One text, in place of INPUT.")] = None,
-    item: Annotated[
-        list[str] | None, Option(metavar="ID", help="One of a user's items, in place of INPUT. Repeatable.")
-    ] = None,
+    data: Input = None,
+    text: Text = None,
+    item: Item = None,
     top_k: Annotated[int, Option(min=1, help="Labels for each row.")] = 5,
-    out: Annotated[Path | None, Option(help="The file to write.", show_default="stdout")] = None,
+    out: Annotated[str | None, Option(help="The file or URL to write.", show_default="stdout")] = None,
     out_format: Annotated[
         Literal["jsonl", "csv", "matrix"] | None, Option(show_default="csv if --out ends in .csv, else jsonl")
     ] = None,
@@ -37,19 +49,14 @@ def predict(
     reading: dict[str, Any],
 ) -> None:
     """Write the best labels for each row of INPUT, in order and with its id. INPUT needs no labels."""
-    from ..data import Dataset, read_batches
+    from ..places import destination
     from ..workers.threads import count_threads
     from .outputs import WRITERS, open_output
 
-    if [data, text, item].count(None) != 2:
-        raise InputError("give one of INPUT, --text and --item")
-    for path in filter(None, [data, deny, reading.get("vocab")]):
-        if out and out.is_file() and Path(path).is_file() and out.samefile(path):
-            raise InputError(f"--out {out} would overwrite the input")
+    check_not_an_input("--out", out, data, deny, reading.get("vocab"))
 
     def answers() -> Iterator[list[dict[str, Any]]]:
-        typed = [{"items": item} if item else text]
-        batches = read_batches(data, model, **reading) if data is not None else [Dataset.from_texts(typed, [[]])]
+        batches = input_batches(data, text, item, model, reading)
         filters = {"deny": denied, "min_probability": min_probability, "repeats": reading.get("repeats")}
         size = max(_ANSWERS_PER_BATCH // top_k, 1)
         for batch in track(batches, "Predicting", enabled=bool(out and data) and sys.stderr.isatty()):
@@ -60,10 +67,10 @@ def predict(
                 )
                 yield [{"id": rows.ids[row], **each} if rows.ids else {**each} for row, each in enumerate(found)]
 
-    with open_output(out) as file:
+    with destination(out) if out else nullcontext() as local, open_output(local) as file:
         model = load_model(source, tracking_uri, workdir)
-        denied = denied_labels(model, deny, reading)
-        WRITERS[out_format or ("csv" if out and out.suffix.lower() == ".csv" else "jsonl")](
+        denied = denied_labels(model.label_names, deny, reading)
+        WRITERS[out_format or ("csv" if out and out.lower().endswith(".csv") else "jsonl")](
             file, answers(), model, top_k
         )
         file.flush()

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from .options import Address, AsJson, Objective, Promote, Promotion, TrackingUri, Workdir, reads_files
+from .options import Address, AsJson, Objective, OwnPropensities, Promote, Promotion, TrackingUri, Workdir, reads_files
 
 
 @reads_files("labels", "fit")
@@ -19,6 +19,7 @@ def tune(
     trials: Annotated[int | None, Option(help="How many, the defaults included.", show_default="25")] = None,
     minutes: Annotated[float | None, Option(help="How long to search.")] = None,
     objective: Objective = None,
+    propensities: OwnPropensities = None,
     name: Annotated[str | None, Option(help="The experiment and registered model.", show_default="pxml")] = None,
     promote: Promote = None,
     promotion: Promotion = None,
@@ -37,7 +38,7 @@ def tune(
     data = {"train": train, "validation": validation, "test": test, "promotion": promotion, "reading": reading}
     search = {"trials": trials, "minutes": minutes, "objective": objective, "resume": resume, "address": address}
     store = {"name": name, "promote": promote, "workdir": workdir, "tracking_uri": tracking_uri}
-    result = run_sweep(config, **data, **search, **store, progress=progress)
+    result = run_sweep(config, **data, **search, **store, propensities=propensities, progress=progress)
     gains = {"validation": result.validation_gain, "test": result.test_gain}
     states = Counter(trial.state for trial in result.trials)
     if as_json:

@@ -2,7 +2,7 @@
 
 from .companions import read_inverse_propensities, read_vocab
 from .dataset import Dataset
-from .files import read_batches, read_dataset, read_train_and_test
+from .files import read_batches, read_beside, read_dataset, read_labels, read_train_and_test
 from .matrices import read_matrix
 from .names import Names
 
@@ -10,8 +10,10 @@ __all__ = [
     "Dataset",
     "Names",
     "read_batches",
+    "read_beside",
     "read_dataset",
     "read_inverse_propensities",
+    "read_labels",
     "read_matrix",
     "read_train_and_test",
     "read_vocab",

@@ -16,12 +16,10 @@ from ..reading import DEFAULT_TEST_SHARE, Reading
 from ..sparse import as_csr
 from .inputs import as_inputs, kind_of, label_name, label_names_of
 from .logs import Log, Step, parse_times
-from .names import Names, as_number, number_names
+from .names import MAX_COLUMNS, Names, as_number, number_names
 from .text import Vocabulary
 
 logger = logging.getLogger("pxml_ray")
-
-MAX_COLUMNS = 100_000_000
 
 
 class Like(Protocol):
@@ -160,7 +158,9 @@ class Dataset:
     def aligned(self, like: Like) -> "Dataset":
         """The same rows with `like`'s feature width and label ids. Labels that it lacks get the ids after its own."""
         known = like.label_names
-        if self._aligned_with is known and self.n_features == like.n_features:
+        # A model and its training rows hold equal names, which after a save are not one object.
+        same = (done := self._aligned_with) is not None and len(done) == len(known) and done.starts_with(known)
+        if same and self.kind == like.kind and self.n_features == like.n_features:
             return self
         if self.label_names.starts_with(known) or known.starts_with(self.label_names):
             names, ids = max(known, self.label_names, key=len), self.Y.indices

@@ -15,7 +15,7 @@ from .companions import read_filter, read_vocab, split_rows, with_vocab
 from .dataset import Dataset, Like
 from .formats import detect_format
 from .lines import read_lines
-from .matrices import read_libsvm, read_matrices, read_repository
+from .matrices import read_libsvm, read_matrices, read_matrix, read_repository
 from .request import Request
 from .source import Source, opened
 
@@ -60,8 +60,22 @@ def read_train_and_test(
     rows = read_dataset(train, **options | {"filter_file": None})
     if test is None and rows.log is not None and (rows.reading.cut or rows.reading.test_share != 0):
         test = train
-    # These two describe the training file alone.
-    return rows, read_dataset(test, rows, **options | {"label_file": None, "split_file": None}) if test else None
+    return rows, read_beside(test, rows, **options) if test else None
+
+
+def read_beside(path: str | os.PathLike[str], train: Dataset, **options: Any) -> Dataset:
+    """Another file under the options that `train` was read with, less the two that describe its file alone."""
+    return read_dataset(path, train, **options | {"label_file": None, "split_file": None})
+
+
+def read_labels(path: str, like: Like | None = None, filter_file: str | None = None) -> Dataset:
+    """A matrix of labels, as rows with no features."""
+    Y, filtered = read_matrix(path), read_filter(filter_file) if filter_file else {}
+    if max(filtered, default=-1) >= Y.shape[0]:
+        raise InputError(f"{path} has {Y.shape[0]} rows, but {filter_file} filters row {max(filtered)}")
+    exclude = [filtered.get(row, []) for row in range(Y.shape[0])] if filtered else None
+    dataset = Dataset(Y[:, :0], Y).replace(exclude=exclude)
+    return dataset if like is None else dataset.aligned(like)
 
 
 def read_batches(path: str | os.PathLike[str], like: Like | None = None, **options: Any) -> Iterator[Dataset]:

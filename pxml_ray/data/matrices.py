@@ -9,7 +9,8 @@ import scipy.sparse as sp
 
 from ..errors import InputError
 from ..sparse import MAX_IDS
-from .dataset import MAX_COLUMNS, Dataset
+from .dataset import Dataset
+from .names import MAX_COLUMNS
 from .pairs import parse_pairs
 from .request import Request
 from .source import Source, opened

@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from ..jit import I32, I64, U8, entry, kernel
 
+MAX_COLUMNS = 100_000_000
+
 
 class Names(Sequence[str]):
     """The names of columns. The first `n_numbered` are called "0", "1", ... and take no space.
@@ -44,6 +46,12 @@ class Names(Sequence[str]):
             return self.find(other)
         ids = np.arange(len(other))
         return np.where(ids < len(self), ids, -1)
+
+    def mask(self, names: Collection[str]) -> NDArray[np.bool_]:
+        """True at the position of each of `names` that is here."""
+        mask = np.zeros(len(self) + 1, bool)
+        mask[self.find(names)] = True
+        return mask[:-1]
 
     def extended(self, names: Sequence[str]) -> "Names":
         """These names, then those of `names` that are new."""
@@ -109,6 +117,14 @@ def number_names(rows: Iterable[Iterable[str]]) -> tuple[list[str], NDArray[np.i
 def as_number(name: str) -> int:
     """The number whose name this is, or -1: "007" is not 7."""
     return int(name) if name.isdecimal() and len(name) < 19 and str(int(name)) == name else -1
+
+
+def column_names(names: Names) -> Names:
+    """The labels of a score matrix's columns: numbers are their own columns, and other names keep their order."""
+    numbers = list(map(as_number, names[names.n_numbered :]))
+    if not all(0 <= number < MAX_COLUMNS for number in numbers):
+        return names
+    return Names(max(names.n_numbered, max(numbers, default=-1) + 1))
 
 
 def _pack(names: Collection[str]) -> NDArray[np.uint8]:

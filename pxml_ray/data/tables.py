@@ -43,7 +43,7 @@ def column_key(name: object, numbered: bool = False) -> str:
     return (numbered and key.rstrip("0123456789")) or key or str(name)
 
 
-def open_table(source: Source, format: str, names: Sequence[str], headed: bool = True) -> Table:
+def open_table(source: Source, format: str, names: Sequence[str], headed: bool = True, delimiter: str = "") -> Table:
     """The header is the row that has most of `names`. The columns of a table that is not `headed` are 1, 2, ..."""
     if format == "jsonl":
         return _json_table(source)
@@ -54,8 +54,26 @@ def open_table(source: Source, format: str, names: Sequence[str], headed: bool =
     # In a .tsv file as programs write it, a lone quote is text.
     dialect: dict[str, Any] = {"delimiter": "\t", "quoting": csv.QUOTE_NONE}
     if format == "csv":
-        dialect = {"delimiter": find_delimiter(source.head, names)[1], "skipinitialspace": True}
+        dialect = {"delimiter": delimiter or find_delimiter(source.head, names)[1], "skipinitialspace": True}
     return _headed_table(source, lambda: _csv_rows(source, dialect), names, headed)
+
+
+def open_columns(source: Source, *groups: Sequence[str]) -> tuple[list[str], Iterator[Row]]:
+    """A column for each group of names: the name that it has, and the rows. With no header, they go by order."""
+    names = list(chain(*groups))
+    format = {".xlsx": "xlsx", ".parquet": "parquet", ".jsonl": "jsonl"}.get(source.suffix, "csv")
+    table = open_table(source, format, names)
+    found = [next((name for name in group if table.find([name])), "") for group in groups]
+    if all(found):
+        columns = [table.find([name])[0] for name in found]
+        return found, ([row[column] for column in columns] for row in table.rows([]))
+    # Names hold commas far more often than they hold tabs or semicolons.
+    lines = list(filter(str.strip, source.head)) if format == "csv" else []
+    delimiter = next((mark for mark in "\t;|" if 2 * sum(mark in line for line in lines) > len(lines)), ",")
+    table = open_table(source, format, names, False, delimiter)
+    if any(found) or len(table.columns) != len(groups) or format in ("parquet", "jsonl"):
+        raise InputError(f"expected the columns {' and '.join(group[0] for group in groups)}")
+    return [group[0] for group in groups], table.rows([])
 
 
 def find_delimiter(head: list[str], names: Sequence[str]) -> tuple[int, str]:

@@ -40,6 +40,12 @@ def load_ontology(seed: int = 0) -> tuple[Dataset, Dataset]:
     return train, Dataset.from_texts(texts[:n_test], labels[:n_test], like=train)
 
 
+def load_hierarchy() -> list[tuple[str, str]]:
+    """The name of each term with that of each of its parents."""
+    terms = parse_terms(_ontology_file().read_text(encoding="utf-8"))
+    return [(term.name, terms[parent].name) for term in terms.values() for parent in term.parents]
+
+
 def parse_terms(obo: str) -> dict[str, Term]:
     """The terms of an OBO file that are still in use, by id."""
     terms = {}

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from xxhash import xxh3_64_hexdigest
 
 from .. import metrics
 from ..bootstrap import Gain
@@ -35,7 +36,8 @@ class Validation(NamedTuple):
 
     @classmethod
     def of(cls, share: float, seed: int, rows: Dataset, model: Model, scores: dict[str, float] | None) -> Self:
-        return cls(share, seed, f"{fingerprint(rows)} {model.evaluation_a} {model.evaluation_b}", scores)
+        own = "" if model.own_weights is None else f" {xxh3_64_hexdigest(model.own_weights.tobytes())}"
+        return cls(share, seed, f"{fingerprint(rows)} {model.evaluation_a} {model.evaluation_b}{own}", scores)
 
 
 @dataclass(frozen=True)
@@ -158,11 +160,15 @@ class Gate:
         fit, rows = self.train.split(share, seed)
         _check_enough(rows)
         wanted = Validation.of(share, seed, rows, self.model, None)
+        weights = metrics.inverse_propensity(fit.Y, self.model.evaluation_a, self.model.evaluation_b)
+        if self.model.own_weights is not None:
+            weights = self.model.own_weights.by_name(fit.label_names)
 
         def scores(model: Model, known: Validation | None) -> dict[str, float]:
             if known and known.yardstick == wanted.yardstick and known.scores and self._metric in known.scores:
                 return known.scores
-            return self._fitted_like(model, fit).evaluate(rows, (1, 3, 5, metrics.cutoff(self._metric)))
+            ks = 1, 3, 5, metrics.cutoff(self._metric)
+            return self._fitted_like(model, fit).evaluate(rows, ks, weights=weights)
 
         self.validation = wanted._replace(scores=(own := scores(self.model, self.validation)))
         before, after = scores(champion, stored)[self._metric], own[self._metric]
@@ -182,7 +188,8 @@ class Gate:
 
     def _fitted_like(self, model: Model, rows: Dataset) -> Model:
         rows = rows.replace(reading=replace(rows.reading, **model.reading_options))
-        return Model.fit(rows, model.params, self.workers, self.model.evaluation_a, self.model.evaluation_b)
+        pair = self.model.evaluation_a, self.model.evaluation_b
+        return Model.fit(rows, model.params, self.workers, *pair, model.own_weights)
 
 
 def metric_terms(model: Model, rows: Dataset, metric: str, weights: metrics.Weights) -> metrics.Terms:

@@ -1,0 +1,71 @@
+"""`pxml explain`"""
+
+import json
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from .options import (
+    Deny,
+    Input,
+    Item,
+    ModelSource,
+    TailWeight,
+    Text,
+    TrackingUri,
+    Workdir,
+    denied_labels,
+    input_batches,
+    load_model,
+    reads_files,
+)
+
+if TYPE_CHECKING:
+    from ..explanation import Explanation
+
+
+@reads_files()
+def explain(
+    source: ModelSource,
+    data: Input = None,
+    text: Text = None,
+    item: Item = None,
+    label: Annotated[list[str] | None, Option(help="A label to explain, in place of the answer's. Repeatable.")] = None,
+    top_k: Annotated[int, Option(min=1, help="Labels for each row.")] = 5,
+    features: Annotated[int, Option(min=0, help="Words, items or features for each label.")] = 5,
+    as_json: Annotated[bool, Option("--json", help="Print JSON Lines.")] = False,
+    tail_weight: TailWeight = None,
+    deny: Deny = None,
+    tracking_uri: TrackingUri = None,
+    workdir: Workdir = None,
+    *,
+    reading: dict[str, Any],
+) -> None:
+    """For each label of each row's answer, show every stage's score and the words, items or features that raised it."""
+    from .outputs import printable
+
+    model = load_model(source, tracking_uri, workdir)
+    options = {"labels": label, "n_features": features, "repeats": reading.get("repeats")}
+    options["deny"], n_rows = denied_labels(model.label_names, deny, reading), 0
+    for batch in input_batches(data, text, item, model, reading):
+        for row, explained in enumerate(model.explain(batch.X, top_k, tail_weight, exclude=batch.exclude, **options)):
+            n_rows += 1
+            known_as = {"id": batch.ids[row]} if batch.ids else {}
+            lines = [f"Row {known_as.get('id', n_rows)}"] * bool(data)
+            lines += [line for each in explained for line in _lines(each)] or ["No label was found."]
+            print(
+                json.dumps(known_as | {"explanations": explained}) if as_json else "\n".join(map(printable, lines)),
+                flush=True,
+            )
+
+
+def _lines(found: "Explanation") -> list[str]:
+    name = found["label"] if found.get("name") in (None, found["label"]) else f"{found['name']} ({found['label']})"
+    score = f"score {found['score']:.3g}" if found["shortlisted"] else "not shortlisted"
+    lines = [f"{name}: {score}, {found['training_rows']:,} training rows"]
+    lines += ["    " + ", ".join(f"{stage} {value:.3g}" for stage, value in found["stages"].items())]
+    for each in found["features"]:
+        facts = [f"{-each['effect']:+.1%} without it"] * found["shortlisted"]
+        facts += [f"part {each['part']:+.3f}"] if "part" in each else []
+        lines += [f"    {each['feature']:<20} {', '.join(facts)}"]
+    return [*lines, ""]

@@ -1,0 +1,99 @@
+"""The figures of the report and of a propensity fit. No user's text is drawn: the page names the colours."""
+
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from ..params import DEFAULT_A, DEFAULT_B
+from ..propensity import inverse_propensity_from_counts
+from .breakdown import POWERS, Breakdown, Calibration, K
+from .fitting import PropensityFit
+
+# Okabe and Ito's, which people with colour blindness can tell apart.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c6d31")
+
+
+def panels(count: int, width: float = 10, height: float = 3.2) -> tuple[Figure, list[Any]]:
+    figure = Figure(figsize=(width, height), layout="constrained")
+    all_axes = list(figure.subplots(1, count, squeeze=False)[0])
+    for axes in all_axes:
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(alpha=0.25)
+        axes.set_axisbelow(True)
+    return figure, all_axes
+
+
+def by_cutoff(scores: Mapping[str, Mapping[str, float]]) -> Figure:
+    figure, all_axes = panels(4, height=2.8)
+    ks = range(1, K + 1)
+    for axes, metric in zip(all_axes, ("P", "PSP", "PSnDCG", "coverage"), strict=True):
+        for own, colour in zip(scores.values(), cycle(COLOURS)):
+            axes.plot(ks, [100 * own[f"{metric}@{k}"] for k in ks], "o-", color=colour, markersize=4)
+        axes.set(title=f"{metric}@k, %", xlabel="k", xticks=ks)
+    return figure
+
+
+def by_decile(breakdown: Breakdown, deciles: Mapping[str, Mapping[str, Any]]) -> Figure:
+    figure, all_axes = panels(3, height=3.6)
+    places = range(len(breakdown.ranges))
+    for own, colour in zip(deciles.values(), cycle(COLOURS)):
+        for axes, (measure, values) in zip(all_axes, own.items(), strict=True):
+            axes.plot(places, 100 * values, "o-", color=colour, markersize=4)
+            axes.set(title=f"{measure.capitalize()}, %", xlabel="training rows of the label")
+    all_axes[-1].plot(places, 100 * breakdown.n_true / breakdown.n_true.sum(), ":", color="grey", label="true labels")
+    all_axes[-1].legend(frameon=False)
+    for axes in all_axes:
+        axes.set_xticks(places, breakdown.ranges, rotation=45, ha="right", rotation_mode="anchor", fontsize=8)
+        axes.set_ylim(bottom=0)
+    return figure
+
+
+def reliability(calibrations: Mapping[str, Calibration | None]) -> Figure:
+    figure, (axes,) = panels(1, 5, 4)
+    axes.plot([0, 100], [0, 100], ":", color="grey")
+    for own, colour in zip(calibrations.values(), cycle(COLOURS)):
+        if own is not None and len(own.sizes):
+            axes.plot(100 * own.stated, 100 * own.observed, color=colour)
+            axes.scatter(100 * own.stated, 100 * own.observed, 8 + 200 * own.sizes / own.sizes.sum(), colour)
+    axes.set(xlabel="stated probability, %", ylabel="answers that were right, %")
+    return figure
+
+
+def trade_off(curves: Mapping[str, Sequence[tuple[float, float]]], scores: Mapping[str, Mapping[str, float]]) -> Figure:
+    figure, (axes,) = panels(1, 5, 4)
+    for (name, curve), colour in zip(curves.items(), cycle(COLOURS)):
+        points = 100 * np.reshape(curve, (-1, 2))
+        axes.plot(*points.T, "o-", color=colour, markersize=3)
+        axes.scatter(100 * scores[name][f"P@{K}"], 100 * scores[name][f"PSnDCG@{K}"], 110, "none", edgecolors=colour)
+        for power, point in zip(POWERS, points, strict=False):
+            if power in (POWERS[0], POWERS[-1]) and np.ptp(points, axis=0).max() > 0.5:
+                axes.annotate(
+                    f"t = {power:g}",
+                    point,
+                    (0, 8 if power else -14),
+                    textcoords="offset points",
+                    ha="center",
+                    color=colour,
+                    fontsize=8,
+                )
+    axes.margins(0.1)
+    axes.set(xlabel=f"P@{K}, %", ylabel=f"PSnDCG@{K}, %")
+    return figure
+
+
+def propensity_fit(fit: PropensityFit) -> Figure:
+    figure, (axes,) = panels(1, 7, 4.2)
+    counts = np.geomspace(1, fit.counts.max() + 2, 200) - 1
+    usual = 1 / inverse_propensity_from_counts(counts, fit.n_rows)
+    axes.scatter(fit.counts, fit.shares, 16, COLOURS[0], label="bins of labels")
+    axes.plot(counts, fit.curve(counts), color=COLOURS[1], label=f"fit: A = {fit.a:.3g}, B = {fit.b:.3g}")
+    axes.plot(counts, usual, ":", color="grey", label=f"default: A = {DEFAULT_A}, B = {DEFAULT_B}")
+    axes.set_xscale("symlog", linthresh=1, linscale=0.4)
+    axes.set(
+        xlabel="training rows of the label", ylabel="share of true labels recorded", xlim=(-0.2, None), ylim=(0, 1.02)
+    )
+    axes.legend(frameon=False)
+    return figure

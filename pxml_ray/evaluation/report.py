@@ -1,0 +1,52 @@
+"""A comparison as one HTML page that needs no other file and runs no script."""
+
+import io
+from base64 import b64encode
+from importlib.resources import files
+from itertools import cycle
+
+from jinja2 import Environment, StrictUndefined
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+from ..metrics import NAMES
+from . import plots
+from .breakdown import POWERS, Breakdown, K
+from .comparison import VARIANT, Comparison
+
+
+def render(comparison: Comparison) -> str:
+    breakdown, ks = Breakdown(comparison), range(1, K + 1)
+    scores = comparison.scores_at(ks)
+    deciles, calibrations, curves = (
+        {name: measure(name) for name in scores}
+        for measure in (breakdown.deciles, breakdown.calibration, breakdown.trade_off)
+    )
+    figures = {
+        "cutoffs": plots.by_cutoff(scores),
+        "deciles": plots.by_decile(breakdown, deciles),  # type: ignore[arg-type]
+        "calibration": plots.reliability(calibrations),  # type: ignore[arg-type]
+        "trade_off": plots.trade_off(curves, scores),  # type: ignore[arg-type]
+    }
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.filters |= {"percent": lambda value: f"{100 * value:.2f}", "count": "{:,}".format}
+    return environment.from_string(files(__package__).joinpath("report.html").read_text("utf-8")).render(
+        comparison=comparison,
+        breakdown=breakdown,
+        scores=scores,
+        deciles=deciles,
+        calibrations=calibrations,
+        curves=curves,
+        figures={name: _data_url(figure) for name, figure in figures.items()},
+        colours=dict(zip(scores, cycle(plots.COLOURS))),
+        metrics=NAMES,
+        ks=ks,
+        powers=POWERS,
+        variant=VARIANT,
+    )
+
+
+def _data_url(figure: Figure) -> str:
+    with rc_context({"svg.hashsalt": "pxml"}):  # With no date either, the same input gives the same bytes.
+        figure.savefig(svg := io.BytesIO(), format="svg", metadata={"Date": None})
+    return f"data:image/svg+xml;base64,{b64encode(svg.getvalue()).decode()}"
