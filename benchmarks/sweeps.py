@@ -1,6 +1,7 @@
 """A sweep beside a plain Optuna loop that fits every trial in full: the same rows, space, budget and cores."""
 
 import argparse
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -99,6 +100,7 @@ def main() -> None:
                 )
                 rows.append([name, *row])
                 gains.append(gain)
+                print(method, name, *row, sep=" | ", file=sys.stderr)
             print(table(f"{method}, {options.trials} trials on {cluster_cpus()} cores of {processor()}", _HEADER, rows))
             print(f"\nTest PSnDCG@5 over the defaults, geometric mean: {geometric_mean(gains):.3f}\n", flush=True)
 

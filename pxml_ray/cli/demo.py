@@ -7,7 +7,7 @@ from typer import Option
 
 
 def demo(
-    trials: Annotated[int, Option(min=1, help="The length of the sweep.")] = 10,
+    trials: Annotated[int, Option(min=1, help="The length of the sweep.")] = 20,
     phrase: Annotated[str, Option(help="What to ask the served model.")] = "unusually long and slender fingers",
     workdir: Annotated[Path, Option(help="The folder for mlflow.db and the model.")] = Path("pxml-work"),
 ) -> None:
