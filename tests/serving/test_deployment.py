@@ -164,7 +164,7 @@ def test_schemathesis_finds_no_server_error(server, tmp_path):
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json", *options.split()]
     result = subprocess.run([*command, "--phases", "examples,coverage,fuzzing"], cwd=tmp_path, capture_output=True)
     assert result.returncode == 0, result.stdout.decode()
-    assert b"Tested: 9" in result.stdout
+    assert f"Tested: {len(server.get('/openapi.json').json()['paths'])}" in result.stdout.decode()
 
 
 def test_prometheus_gets_requests_latency_and_versions(server, eventually):
