@@ -27,7 +27,9 @@ def unflatten(kind: type[Parts], name: str, arrays: Mapping[str, NDArray[Any]]) 
 
 def _restore(hint: Any, name: str, arrays: Mapping[str, NDArray[Any]]) -> Any:
     if hint is int:
-        return int(_checked(name, arrays, "int64", 1).item())
+        if len(number := _checked(name, arrays, "int64", 1)) != 1:
+            raise InputError(f"{name} must be one number")
+        return int(number[0])
     if hasattr(hint, "__metadata__"):
         expected = hint.__metadata__[0]
         return _checked(name, arrays, expected.dtype.name, expected.ndim)

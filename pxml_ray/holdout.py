@@ -12,14 +12,15 @@ def held_out_rows(X: Csr, n_rows: int, seed: int) -> NDArray[np.bool_]:
     """A mask of at most `n_rows` random rows. Identical rows are all in it or all out of it."""
     if n_rows == 0:
         return np.zeros(X.n_rows, bool)
-    _, group, sizes = np.unique(_hash_rows(X, seed), return_inverse=True, return_counts=True)
+    _, group, sizes = np.unique(hash_rows(X, seed), return_inverse=True, return_counts=True)
     # A text repeated many times would fill the sample alone.
     sizes[sizes > max(n_rows // 10, 1)] = 0
     return np.asarray(((sizes > 0) & (np.cumsum(sizes) <= n_rows))[group])
 
 
 @entry
-def _hash_rows(X: Csr, seed: int) -> I64:
+def hash_rows(X: Csr, seed: int) -> I64:
+    """A hash of each row. Saved models hold these values, so they must never change."""
     hashes = np.empty(len(X.indptr) - 1, np.int64)
     for row in range(len(hashes)):
         total = unsigned(0)

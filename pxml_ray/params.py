@@ -13,7 +13,7 @@ DEFAULT_B = 1.5
 
 _PUBLISHED = {"n_trees": 50, "max_leaf_size": 10, "c_delta": 1.0, "c_rank": 1.0, "tail_weight": 1.0}
 _METHOD_DEFAULTS: dict[str, dict[str, Any]] = {
-    "pfastrexml+": _PUBLISHED | {"n_trees": 4, "max_leaf_size": 30, "shortlist_size": 64},
+    "pfastrexml+": _PUBLISHED | {"n_trees": 4, "max_leaf_size": 20, "shortlist_size": 64},
     "pfastrexml": _PUBLISHED,
     "pfastxml": _PUBLISHED,
     "fastxml": _PUBLISHED | {"tail_weight": 0.0},

@@ -4,12 +4,18 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
 import pytest
 
 from pxml_ray.data import Dataset
+from pxml_ray.model import Model
+from pxml_ray.params import Params
+from pxml_ray.sparse import as_csr
+from pxml_ray.training import train_ranker
+from pxml_ray.workers.threads import ThreadWorkers
 
 # The tests reach no cluster or server of the user's, and some import MLflow themselves.
 for name in ("RAY_ADDRESS", "MLFLOW_TRACKING_URI"):
@@ -55,10 +61,6 @@ def tagged_files(tagged_texts, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def text_model(tagged_texts):
-    from pxml_ray.model import Model
-    from pxml_ray.params import Params
-    from pxml_ray.workers.threads import ThreadWorkers
-
     return Model.fit(tagged_texts[0], Params.resolve(n_trees=4), ThreadWorkers(1))
 
 
@@ -92,3 +94,25 @@ def survivors():
         return [process for process in alive if process.is_running() and process.status() != psutil.STATUS_ZOMBIE]
 
     return wait
+
+
+@pytest.fixture(scope="session")
+def topics():
+    """Unit-length rows whose long-tailed labels each favour a few features. No row has the last feature."""
+    random = np.random.default_rng(0)
+    Y = random.random((2500, 300)) < 0.4 / np.arange(1, 301) ** 0.9
+    Y[np.arange(2500), random.integers(0, 40, 2500)] = True
+    chances = 0.5 * (Y @ (random.random((300, 5000)) < 0.002)) + 0.001
+    X = (random.random(chances.shape) < chances) * random.uniform(0.5, 1, chances.shape)
+    X[:, -1] = 0
+    X, Y = as_csr(X / np.linalg.norm(X, axis=1, keepdims=True)), as_csr(Y)
+    made = SimpleNamespace(
+        X=X.slice(0, 1500), Y=Y.slice(0, 1500), test_X=X.slice(1500, 2500), test_Y=Y.slice(1500, 2500)
+    )
+    made.fit = lambda **params: train_ranker(made.X, made.Y, Params.resolve(**params), ThreadWorkers(1))
+    return made
+
+
+@pytest.fixture(scope="session")
+def plus(topics):
+    return topics.fit()

@@ -12,9 +12,9 @@ from .separator import Separator, fit_separator, new_separator, reset_separator
 from .sides import Ranking, new_ranking, random_sides, settle_sides
 from .trees import Trees
 
-_MOST_ATTEMPTS = 4
+_MOST_ATTEMPTS = 5
 # While the weights are zero the loss is the same on both sides, so C_r acts only in the second round.
-_RANKING_STEPS_BY_ROUND = (4, 1)
+_RANKING_STEPS_BY_ROUND = (6, 1)
 
 
 class Growth(NamedTuple):
@@ -84,9 +84,10 @@ def _find_split(work: _Workspace, node: _Node, growth: Growth) -> int:
         return 0  # every row has the same labels
     n_features = number_columns(work.features, *node.features)
     sides, margins = work.sides[:n_rows], work.separator.margins
-    for attempt in range(_MOST_ATTEMPTS):
-        # In a small node of short rows, no feature may be worth its L1 penalty until the loss weighs more.
-        c_delta = growth.c_delta * (1 << 2 * attempt)
+    least_rows = growth.max_leaf_size // 5  # A side with no more than this many would give noisy frequencies.
+    # Among short rows no feature may be worth its L1 penalty until the loss weighs more; only a large leaf is a harm.
+    for attempt in range(_MOST_ATTEMPTS if n_rows > 2 * growth.max_leaf_size else 1):
+        c_delta = growth.c_delta * (1 << attempt)
         random_sides(sides, mix(node.seed, 2 + attempt))
         reset_separator(work.separator, n_rows, n_features)
         for steps in _RANKING_STEPS_BY_ROUND:
@@ -94,7 +95,7 @@ def _find_split(work: _Workspace, node: _Node, growth: Growth) -> int:
             n_weights = fit_separator(work.features, n_features, sides, c_delta, work.separator)
             if n_weights == 0:
                 break
-        if n_weights and 0 < _follow_separator(margins, sides) < n_rows:
+        if n_weights and least_rows < _follow_separator(margins, sides) < n_rows - least_rows:
             return n_weights
     return 0
 

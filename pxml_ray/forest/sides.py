@@ -85,12 +85,12 @@ def _bucket_sums(sums: F64, n_labels: int, buckets: U32) -> tuple[int, int]:
 
 @inline
 def _discount_buckets(ranking: Ranking, lowest: int, highest: int) -> None:
-    """The labels of a bucket share the mean discount of their ranks. Labels absent from a side gain nothing there."""
+    """The labels of a bucket share the mean discount of their ranks. Absent ones, in level 0, are last."""
     sizes, totals = ranking.bucket_sizes, ranking.discount_sums
     for side in range(2):
         rank = unsigned(0)
-        for level in range(highest, lowest - 1, -1):
-            bucket = unsigned(2 * level + side)
+        for level in range(highest, min(lowest, highest + 1) - 2, -1):
+            bucket = unsigned(2 * level * (level >= lowest) + side)
             size, sizes[bucket] = sizes[bucket], 0
             ranking.bucket_discounts[bucket] = np.float32(totals[rank + size] - totals[rank]) / np.float32(max(size, 1))
             rank += size
@@ -116,8 +116,8 @@ def assign_sides(labels: Columns, n_labels: int, ranking: Ranking, margins: F32,
 def settle_sides(
     labels: Columns, n_labels: int, ranking: Ranking, margins: F32, balance: float, sides: U8, most_steps: int
 ) -> None:
-    """Alternate steps 1 and 2 until under 1% of the rows move."""
+    """Alternate steps 1 and 2 until under 5% of the rows move."""
     for _ in range(most_steps):
         rank_labels(labels, n_labels, sides, ranking)
-        if 100 * assign_sides(labels, n_labels, ranking, margins, balance, sides) < len(sides):
+        if 20 * assign_sides(labels, n_labels, ranking, margins, balance, sides) < len(sides):
             break

@@ -18,7 +18,7 @@ from ..workers import Workers
 from .base import Block, Scored, TrainingRows, even_blocks
 
 _LABELS_PER_LEAF = 200
-_FEATURES_PER_CENTROID = 512
+_FEATURES_PER_CENTROID = 4096
 
 
 class Published(NamedTuple):

@@ -5,7 +5,7 @@ import scipy.sparse as sp
 from pxml_ray import Dataset, InputError, PfastreXML
 from pxml_ray.evaluation import Comparison, read_scores
 from pxml_ray.evaluation.breakdown import Breakdown
-from pxml_ray.holdout import _hash_rows
+from pxml_ray.holdout import hash_rows
 from pxml_ray.metrics import evaluate, inverse_propensity
 from pxml_ray.sparse import as_csr
 
@@ -33,6 +33,12 @@ def test_score_files_keep_zeros_negatives_empty_rows_and_the_order_of_ties(tmp_p
     assert ranked(Comparison(TEST, systems, TRAIN), "tool") == [["1", "0"], [], ["1", "2", "0"]]
     with pytest.raises(InputError, match="re-weighting needs scores from 0 up"):
         Comparison(TEST, systems, TRAIN, reweight=1)
+
+
+def test_a_matrix_of_another_width_is_pointed_out(tmp_path, caplog):
+    (file := tmp_path / "scores.txt").write_text("1:1\n2:1\n3:1\n")
+    read_scores(file, TRAIN)
+    assert "4 columns for 3 labels" in caplog.text
 
 
 def test_filters_and_re_weighting_match_a_plain_statement_of_them(tagged_texts):
@@ -98,7 +104,7 @@ def test_training_rows_among_the_test_rows_are_counted_and_can_be_dropped(tagged
 
 
 def test_saved_models_rely_on_the_hash_of_a_row():
-    assert _hash_rows(as_csr([[1, 0, 0.5]]), 0).tolist() == [-44847759599918804]
+    assert hash_rows(as_csr([[1, 0, 0.5]]), 0).tolist() == [-44847759599918804]
 
 
 def test_the_breakdown():
