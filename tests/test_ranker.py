@@ -66,7 +66,7 @@ def test_damaged_arrays_are_refused_or_harmless(topics, ranker):
     arrays, X, refused = ranker.arrays(), topics.test_X.slice(0, 20), 0
     np.testing.assert_array_equal(Ranker.from_arrays(ranker.params, arrays).top_k(X, 5), ranker.top_k(X, 5))
     for name, array in arrays.items():
-        for damaged in (array[:-1], array.astype(np.float16), np.full_like(array, 2**30), array[::-1]):
+        for damaged in (array[:-1], array.astype(np.complex64), np.full_like(array, 2**30), array[::-1]):
             try:
                 assert Ranker.from_arrays(ranker.params, arrays | {name: damaged}).top_k(X, 5)[0].max() < 300
             except InputError:
