@@ -56,6 +56,8 @@ def _read(path: str, names: Names) -> tuple[Names, Any]:
             by_name: dict[str, float] = {}
             for label, cell in rows:
                 value = _inverse_propensity(cell, is_plain=header[1] in _PLAIN)
+                if label is None or not label_name(label):
+                    raise InputError("a value has no label")
                 if by_name.setdefault(label_name(label), value) != value:
                     raise InputError(f"the label {label!r:.60} has two values")
             return Names.of(by_name), list(by_name.values())
@@ -69,8 +71,9 @@ def _inverse_propensity(cell: Any, is_plain: bool) -> float:
         return 1 / value
     if not is_plain and 1 <= value <= _MOST:
         return value
-    wanted = "p above 0 and up to 1" if is_plain else "1/p from 1 up (call the column `propensity` if it holds p)"
-    raise InputError(f"expected {wanted}, such as {0.25 if is_plain else 2.5}, not {cell!r:.60}")
+    if is_plain:
+        raise InputError(f"expected p above 0 and up to 1, such as 0.25, not {cell!r:.60}")
+    raise InputError(f"expected 1/p from 1 up, such as 2.5, not {cell!r:.60}; a column of p is called propensity")
 
 
 def _is_number(cell: Any) -> bool:

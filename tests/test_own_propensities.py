@@ -13,6 +13,7 @@ NAMES, COUNTS = Names.of(["map", "tea, green", "unused"]), np.array([3, 1, 0])
     [
         "2\n4\n4\n",
         "tea, green\t4\nmap\t2\n",
+        "tea, green;4;\nmap;2;\n",
         '\ufefflabel,inverse_propensity\r\n"tea, green",4\r\nmap,2\r\nother,3\r\n',
         "Propensity;Note;Label\n0.25;;tea, green\n0.5;;map\n",
     ],

@@ -89,7 +89,7 @@ def evaluate(
             without_password(each): models.get(each) or read_scores(each, like, reading.get("encoding"))
             for each in sources
         }
-        names = label_space(test, systems.values())
+        names = label_space(test, [*systems.values(), rows])
         denied = denied_labels(names, deny, reading)
         comparison = Comparison(
             test,

@@ -45,7 +45,7 @@ def explain(
     from .outputs import printable
 
     model = load_model(source, tracking_uri, workdir)
-    options = {"labels": label, "n_features": features, "repeats": reading.get("repeats")}
+    options: dict[str, Any] = {"labels": label, "n_features": features, "repeats": reading.get("repeats")}
     options["deny"], n_rows = denied_labels(model.label_names, deny, reading), 0
     for batch in input_batches(data, text, item, model, reading):
         for row, explained in enumerate(model.explain(batch.X, top_k, tail_weight, exclude=batch.exclude, **options)):

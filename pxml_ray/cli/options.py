@@ -33,6 +33,7 @@ OwnPropensities = Annotated[str | None, Option(metavar="FILE", help="Your own 1/
 Text = Annotated[str | None, Option(help="One text, in place of INPUT.")]
 Item = Annotated[list[str] | None, Option(metavar="ID", help="One of a user's items, in place of INPUT. Repeatable.")]
 Input = Annotated[str | None, Argument(metavar="INPUT", help="A file of rows, or - for standard input.")]
+Plot = Annotated[str | None, Option(metavar="FILE", help="Draw the result: a .png, .svg or .pdf file.")]
 Address = Annotated[str | None, Option(help="A Ray cluster to join.", show_default="a private Ray")]
 AsJson = Annotated[bool, Option("--json", help="Print the outcome as JSON.")]
 Objective = Annotated[str | None, Option(metavar="METRIC", help="What models are compared by, such as PSnDCG@5.")]

@@ -5,7 +5,7 @@ import io
 import json
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
@@ -14,6 +14,7 @@ from typing import Any, BinaryIO
 from ..data.names import column_names
 from ..errors import InputError
 from ..model import Model
+from ..places import destination
 
 Batches = Iterable[list[dict[str, Any]]]  # Answers, with their input's "id" if it has one.
 
@@ -62,6 +63,18 @@ def write_matrix(file: BinaryIO, batches: Batches, model: Model, k: int) -> None
 
 
 WRITERS = {"jsonl": write_jsonl, "csv": write_csv, "matrix": write_matrix}
+
+
+@contextmanager
+def open_plot(out: str | None) -> Iterator[Callable[[Any], None] | None]:
+    """A function that saves a figure to `out`, which is checked before the work starts."""
+    if out is None:
+        yield None
+        return
+    if (format := Path(out).suffix[1:].lower()) not in ("png", "svg", "pdf"):
+        raise InputError("--plot must end in .png, .svg or .pdf")
+    with destination(out) as local, open_output(local) as file:
+        yield lambda figure: figure.savefig(file, format=format, dpi=110)
 
 
 def printable(text: str) -> str:

@@ -1,13 +1,12 @@
 """`pxml propensity`"""
 
 import json
-from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from ..errors import InputError
-from .options import AsJson, check_not_an_input, logger, reads_files
+from .options import AsJson, Plot, check_not_an_input, logger, reads_files
 
 _POOR_FIT = 0.15
 
@@ -17,7 +16,7 @@ def propensity(
     data: Annotated[str, Argument(metavar="TRAIN", help="The training rows, with their labels as recorded.")],
     hierarchy: Annotated[str | None, Option(metavar="FILE", help="A child label and its parent on each line.")] = None,
     audit: Annotated[str | None, Option(metavar="FILE", help="Some rows of TRAIN with all their true labels.")] = None,
-    plot: Annotated[str | None, Option(metavar="FILE", help="Draw the fit: a .png, .svg or .pdf file.")] = None,
+    plot: Plot = None,
     as_json: AsJson = False,
     *,
     reading: dict[str, Any],
@@ -25,24 +24,20 @@ def propensity(
     """Fit the propensity model's A and B to evidence of which labels TRAIN lacks."""
     from ..data import read_beside, read_dataset
     from ..evaluation import fit_from_audit, fit_from_hierarchy, read_hierarchy
-    from ..places import destination
-    from .outputs import open_output
+    from ..evaluation.plots import propensity_fit
+    from .outputs import open_plot
 
     if bool(hierarchy) == bool(audit):
         raise InputError("give one of --hierarchy and --audit")
-    if plot and (format := Path(plot).suffix[1:].lower()) not in ("png", "svg", "pdf"):
-        raise InputError("--plot must end in .png, .svg or .pdf")
     check_not_an_input("--plot", plot, data, hierarchy, audit)
-    train = read_dataset(data, **reading)
-    if hierarchy:
-        fit = fit_from_hierarchy(train, read_hierarchy(hierarchy, reading.get("encoding")))
-    else:
-        fit = fit_from_audit(train, read_beside(str(audit), train, **reading))
-    if plot:
-        from ..evaluation.plots import propensity_fit
-
-        with destination(plot) as local, open_output(local) as file:
-            propensity_fit(fit).savefig(file, format=format, dpi=130)
+    with open_plot(plot) as save:
+        train = read_dataset(data, **reading)
+        if hierarchy:
+            fit = fit_from_hierarchy(train, read_hierarchy(hierarchy, reading.get("encoding")))
+        else:
+            fit = fit_from_audit(train, read_beside(str(audit), train, **reading))
+        if save:
+            save(propensity_fit(fit))
     if fit.error > _POOR_FIT:
         logger.warning("The curve is far from the evidence: look at --plot, and consider propensities of your own.")
     bins = {"counts": fit.counts.tolist(), "shares": fit.shares.tolist()}

@@ -71,9 +71,12 @@ def open_columns(source: Source, *groups: Sequence[str]) -> tuple[list[str], Ite
     lines = list(filter(str.strip, source.head)) if format == "csv" else []
     delimiter = next((mark for mark in "\t;|" if 2 * sum(mark in line for line in lines) > len(lines)), ",")
     table = open_table(source, format, names, False, delimiter)
-    if any(found) or len(table.columns) != len(groups) or format in ("parquet", "jsonl"):
+    first = islice(table.rows([]), _TITLE_ROWS)
+    width = max((place for row in first for place, cell in enumerate(row, 1) if _is_filled(cell)), default=0)
+    source.line = 0
+    if any(found) or width != len(groups) or format in ("parquet", "jsonl"):
         raise InputError(f"expected the columns {' and '.join(group[0] for group in groups)}")
-    return [group[0] for group in groups], table.rows([])
+    return [group[0] for group in groups], (row[:width] for row in table.rows([]))
 
 
 def find_delimiter(head: list[str], names: Sequence[str]) -> tuple[int, str]:

@@ -17,6 +17,7 @@ from ..errors import InputError
 from ..model import Model, checked_evaluation_pair
 from ..own_propensities import Propensities, own_weights
 from ..params import DEFAULT_A, DEFAULT_B, checked_number
+from ..places import without_password
 from ..seen import record_of, were_seen
 from ..workers.threads import count_threads
 from .baselines import nearest_neighbours, popularity
@@ -55,6 +56,7 @@ class Comparison:
         n_jobs: int | None = None,
     ) -> None:
         self.ks, self.train = metrics.checked_cutoffs(ks, 0), train
+        self.pair: tuple[float, float] | None = None  # A and B, unless the propensities are the user's own.
         self.notes: list[str] = []
         given = {name: _checked_system(name, system, test) for name, system in systems.items()}
         self.models = {name: system for name, system in given.items() if isinstance(system, Model)}
@@ -65,7 +67,7 @@ class Comparison:
         if not test.Y.nnz:
             raise InputError("no test row has a label")
 
-        names = label_space(test, [*given.values(), *([] if train is None else [train])])
+        names = label_space(test, [*given.values(), train])
         known, counts, self.n_training_rows = self._training_counts()
         weights, origin = self._yardstick(known, counts, a, b, propensities)
         counts, denied = np.append(counts, 0)[known.ids_of(names)], names.mask(label_names_of(deny))
@@ -162,11 +164,12 @@ class Comparison:
         self, names: Names, counts: NDArray[np.int64], a: float | None, b: float | None, own: Propensities | None
     ) -> tuple[metrics.Weights, str]:
         first, by_formula = next(iter(self.models.values()), None), (a, b) != (None, None)
-        self.pair: tuple[float, float] | None = None
         if own is not None and by_formula:
             raise InputError("give either propensities or A and B")
         if own is not None:
-            return own_weights(own, names, counts), f"from {own}" if isinstance(own, str) else "of your own"
+            return own_weights(own, names, counts), f"from {without_password(own)}" if isinstance(
+                own, str
+            ) else "of your own"
         if first and first.own_weights is not None and not by_formula:
             return first.own_weights, "of your own, as given in training"
         usual = (first.evaluation_a, first.evaluation_b) if first else (DEFAULT_A, DEFAULT_B)
@@ -211,7 +214,7 @@ class Comparison:
 def label_space(test: Dataset, others: Iterable[Any]) -> Names:
     """The labels of `test`, and then those that only the others have."""
     names = test.label_names
-    for other in others:
+    for other in filter(None, others):
         if other.label_names.starts_with(names):
             names = other.label_names
         elif not names.starts_with(other.label_names):
@@ -223,6 +226,8 @@ def _checked_system(name: str, system: Any, test: Dataset) -> Model | Scores:
     if isinstance(model := getattr(system, "model_", system), Model):
         return model
     scores = system if isinstance(system, Scores) else Scores.of(system, test.label_names)
+    if scores.labels.n_rows > len(test) and scores.labels.indptr[len(test)] == len(scores.scores):
+        scores = scores._replace(labels=scores.labels.slice(0, len(test)))  # Blank lines at the end of a file.
     if scores.labels.n_rows != len(test):
         raise InputError(f"{name} has {scores.labels.n_rows:,} rows, but there are {len(test):,} test rows")
     for row, (own, wanted) in enumerate(zip(scores.ids or (), test.ids or (), strict=False), 1):

@@ -11,6 +11,7 @@ from ..params import DEFAULT_A, DEFAULT_B
 from ..propensity import inverse_propensity_from_counts
 from .breakdown import POWERS, Breakdown, Calibration, K
 from .fitting import PropensityFit
+from .paper import PaperSet
 
 # Okabe and Ito's, which people with colour blindness can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c6d31")
@@ -81,6 +82,21 @@ def trade_off(curves: Mapping[str, Sequence[tuple[float, float]]], scores: Mappi
                 )
     axes.margins(0.1)
     axes.set(xlabel=f"P@{K}, %", ylabel=f"PSnDCG@{K}, %")
+    return figure
+
+
+def beside_published(paper: PaperSet, results: Mapping[str, Sequence[Mapping[str, float]]]) -> Figure:
+    figure, all_axes = panels(3, height=2.4)
+    for axes, metric in zip(all_axes, ("P@1", "PSP@5", "PSnDCG@5"), strict=True):
+        runs = 100 * np.array([[run[metric] for run in own] for own in results.values()])
+        spread = runs.std(axis=1, ddof=1) if runs.shape[1] > 1 else None
+        axes.errorbar(runs.mean(axis=1), list(results), xerr=spread, fmt="o", capsize=3, color=COLOURS[0], label="ours")
+        known = {name: own[metric] for name, own in paper.published.items() if metric in own and name in results}
+        if known:
+            axes.plot(list(known.values()), list(known), "D", color=COLOURS[1], label="published")
+        axes.set(title=f"{metric}, %", ylim=(len(results) - 0.5, -0.5))
+        axes.label_outer()
+    figure.legend(*all_axes[0].get_legend_handles_labels(), loc="outside right center", frameon=False)
     return figure
 
 

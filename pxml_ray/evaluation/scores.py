@@ -1,5 +1,6 @@
 """Other tools' predictions: a matrix of scores, or JSON Lines of labels by name."""
 
+import logging
 import os
 from itertools import chain
 from typing import Any, NamedTuple, Self
@@ -19,6 +20,8 @@ from ..data.source import Source, opened
 from ..data.tables import open_table
 from ..errors import InputError
 from ..sparse import NO_VALUES, Csr
+
+logger = logging.getLogger("pxml_ray")
 
 
 class Scores(NamedTuple):
@@ -76,6 +79,10 @@ def read_scores(path: str | os.PathLike[str], like: Like, encoding: str | None =
         matrix = sp.vstack(blocks, format="csr")
         if is_numbered:
             n_used = int(matrix.indices.max(initial=0)) + 1
+            if (n_columns := matrix.shape[1] if has_width else max(n_used, len(names))) != len(names):
+                logger.warning(
+                    "%s has %d columns for %d labels; column 0 was taken as label 0.", path, n_columns, len(names)
+                )
             matrix.resize(matrix.shape[0], n_used)
             return Scores.of(matrix, Names(n_used))
         if matrix.shape[1] != len(names):
@@ -91,10 +98,10 @@ def _read_answers(source: Source) -> Scores:
         raise InputError('expected {"labels": [...], "scores": [...]} on each line')
     lists: dict[str, list[Any]] = {name: [] for name, found in columns.items() if found}
     for row in table.rows([columns["labels"]]):
-        labels = label_names_of(row[columns["labels"][0]])
+        named = label_names_of(row[columns["labels"][0]])
         for name, values in lists.items():
-            values.append(labels if name == "labels" else row[columns[name][0]])
-            if name in ("scores", "probabilities") and not _are_numbers(values[-1], len(labels)):
+            values.append(named if name == "labels" else row[columns[name][0]])
+            if name in ("scores", "probabilities") and not _are_numbers(values[-1], len(named)):
                 raise InputError(f'"{name}" must have one number for each label')
     names, _, entries = number_names(lists["labels"])
     labels = pattern(np.cumsum([0, *map(len, lists["labels"])]), entries, len(names))

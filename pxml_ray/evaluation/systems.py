@@ -66,6 +66,7 @@ class Scored:
         """By its own scores, or by its plain ones times this power of the metrics' 1/p."""
         labels, _, keys, plain, _ = self.allowed
         if power is not None:
+            assert plain is not None
             keys = plain * (self.bench.weights**power)[labels.indices]
         places = best_places(labels, keys, self.bench.depth)
         entries = np.where(places < 0, -1, places + labels.indptr[:-1, None])

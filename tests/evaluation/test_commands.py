@@ -118,9 +118,13 @@ def test_reproduce_runs_each_split_of_the_repositorys_files(pxml):
     assert "must hold" in pxml(f"reproduce {CONFIGS}/bibtex.yaml .", 1).err
     np.savetxt("bibtex_trSplit.txt", np.c_[1:46, 16:61], fmt="%d")
     np.savetxt("bibtex_tstSplit.txt", np.c_[46:61, 1:16], fmt="%d")
-    rows = [line.split() for line in pxml(f"reproduce {CONFIGS}/bibtex.yaml . --runs 2").out.splitlines()[4:]]
+    rows = [
+        line.split()
+        for line in pxml(f"reproduce {CONFIGS}/bibtex.yaml . --runs 2 --plot runs.svg").out.splitlines()[4:]
+    ]
     assert [row[0] for row in rows] == [*METHODS, "PfastreXML,"]
     assert rows[0][1:4] == ["50.00", "±", "70.71"]  # The first split's test labels are all unseen.
+    assert "<svg" in Path("runs.svg").read_text()
     assert "has 983 labels, but" in pxml(f"reproduce {CONFIGS}/delicious.yaml .", 1).err
 
 

@@ -21,7 +21,7 @@ def ranked(comparison, name):
     "content",
     [
         "3 3\n0:-2 1:0\n\n2:0.5 0:0.5 1:0.75\n",
-        "0:-2 1:0\r\n\r\n2:5e-1 0:0.5 1:0.75",
+        "0:-2 1:0\r\n\r\n2:5e-1 0:0.5 1:0.75\r\n\r\n",
         '{"labels": [0, 1], "scores": [-2, 0]}\n{"labels": [], "scores": []}\n'
         '{"labels": [2, 0, 1], "scores": [1, 1, 2]}',
         '{"labels": ["1", "0"]}\n{"labels": []}\n{"labels": ["1", "2", "0"]}',
