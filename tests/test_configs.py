@@ -26,7 +26,9 @@ def test_every_config_loads(file):
 
 
 def test_the_example_sweep_shows_the_defaults():
-    assert SweepConfig.load(CONFIGS / "sweep.yaml") == SweepConfig(space=DEFAULT_SPACE, trials=SweepConfig().most_trials)
+    assert SweepConfig.load(CONFIGS / "sweep.yaml") == SweepConfig(
+        space=DEFAULT_SPACE, trials=SweepConfig().most_trials
+    )
 
 
 def test_a_job_uploads_the_configs_and_no_source_that_would_hide_the_installed_package(tmp_path):
