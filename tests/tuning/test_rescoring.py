@@ -25,7 +25,8 @@ def test_stored_scores_rank_as_the_model_would(split, method):
 
 
 def test_the_prediction_parameters_follow_the_goal_with_no_retraining(split):
-    ranker = split.fit(Params.resolve(method="pfastxml", n_trees=5), ThreadWorkers(1))
+    # Large leaves leave it unsure, so that plain precision and rare labels pull apart.
+    ranker = split.fit(Params.resolve(method="pfastxml", n_trees=5, max_leaf_size=200), ThreadWorkers(1))
 
     def scores(**goal):
         tuned = retuned(ranker, split, SweepConfig(params={"method": "pfastxml"}, **goal), 1)

@@ -129,7 +129,7 @@ def test_a_validation_file_is_used_without_its_copies_of_training_rows(shared_ra
 
 
 def test_a_floor_holds_the_winner_and_trials_can_have_actors_of_their_own(contest):
-    goal = {"params": {"method": "pfastxml", "n_trees": 4}, "objective": "PSP@1"}
+    goal = {"params": {"method": "pfastxml", "n_trees": 4, "max_leaf_size": 200}, "objective": "PSP@1"}
     free = contest(trials=2, **goal).winner()
     floor = free.metrics["P@1"] + 0.01
     search = contest(trials=4, floor={"P@1": floor}, workers_per_trial=2, **goal)
