@@ -88,7 +88,8 @@ def write_training_text(folder: Path) -> None:
         print(*X.shape, Y.shape[1], file=file)
         for features, labels in zip(as_pairs(X), as_pairs(Y), strict=True):
             names = ",".join(str(label) for label, _ in labels)
-            print(names, " ".join(f"{feature}:{value:.7g}" for feature, value in features), file=file)
+            # Omikuji refuses a trailing space on a row with no features.
+            print(names, *(f"{feature}:{value:.7g}" for feature, value in features), file=file)
     (folder / "train.part").rename(folder / "train.txt")
 
 
