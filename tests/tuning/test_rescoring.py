@@ -6,6 +6,7 @@ from pxml_ray.tuning import SweepConfig
 from pxml_ray.tuning.rescoring import StoredScores, retuned
 from pxml_ray.tuning.split import Split
 
+from pxml_ray.data import Dataset
 from pxml_ray.params import METHODS, Params
 from pxml_ray.workers.threads import ThreadWorkers
 
@@ -24,9 +25,10 @@ def test_stored_scores_rank_as_the_model_would(split, method):
     assert np.mean(stored == split.rank(ranker, 3).labels) < 0.95
 
 
-def test_the_prediction_parameters_follow_the_goal_with_no_retraining(split):
-    # Large leaves leave it unsure, so that plain precision and rare labels pull apart.
-    ranker = split.fit(Params.resolve(method="pfastxml", n_trees=5, max_leaf_size=200), ThreadWorkers(1))
+def test_the_prediction_parameters_follow_the_goal_with_no_retraining(topics):
+    parts = (topics.X, topics.Y), (topics.test_X, topics.test_Y)
+    split = Split.of(*(Dataset(X.to_scipy(), Y.to_scipy()) for X, Y in parts), SweepConfig())
+    ranker = split.fit(Params.resolve(method="pfastxml", n_trees=5), ThreadWorkers(1))
 
     def scores(**goal):
         tuned = retuned(ranker, split, SweepConfig(params={"method": "pfastxml"}, **goal), 1)
