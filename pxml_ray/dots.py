@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .intrinsics import prefetch, signed, span, unsigned
-from .jit import F32, U32, ScratchF32, ScratchU32, entry, inline, loop, vectorised
+from .intrinsics import dense_dot, prefetch, signed, span, unsigned
+from .jit import F32, U32, ScratchF32, ScratchU32, entry, inline, loop
 from .sparse import Csr, empty_csr, entries, finished, row_length, with_room
 
 # With few features, a vector that uses many of them is stored in full: cheap in space, and read without a search.
@@ -60,18 +60,10 @@ def prefetch_ahead(matrix: Csr, rows: U32, position: int, n_rows: int) -> None:
     prefetch_row(matrix, rows[unsigned(min(position + 8, n_rows - 1))])
 
 
-@vectorised
-def _dot_full(values: F32, dense: F32) -> np.float32:
-    total = np.float32(0)
-    for k in span(0, len(values)):
-        total += values[k] * dense[k]
-    return total
-
-
 @inline
 def dot(X: Csr, row: int, dense: F32) -> np.float32:
     if row_length(X, row) == X.n_columns:
-        return _dot_full(X.data[X.indptr[row] : X.indptr[row + 1]], dense)
+        return dense_dot(X.data[X.indptr[row] : X.indptr[row + 1]], dense)
     total = np.float32(0)
     for k in entries(X, row):
         total += X.data[k] * dense[X.indices[k]]

@@ -17,6 +17,7 @@ Array = TypeVar("Array")
 signed: Callable[[Any], int] = types.int64
 unsigned: Callable[[Any], int] = types.uint64
 ONE = unsigned(1)
+_LANES = 16
 
 
 def _float_bits(_: Any, value: Any) -> Any:
@@ -60,6 +61,27 @@ def _sealed(_: Any, array: Any) -> Any:
     return array.copy(readonly=True)(array), generate
 
 
+def _dot_lanes(_: Any, first: Any, second: Any, n_steps: Any) -> Any:
+    """The dot product of the first `n_steps` · _LANES floats of two arrays, summed in an order that is fixed."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = ir.VectorType(ir.FloatType(), _LANES)
+        starts = [context.make_array(signature.args[i])(context, builder, arguments[i]).data for i in range(2)]
+        total = cgutils.alloca_once_value(builder, vector(None))
+        with cgutils.for_range(builder, arguments[2]) as step:
+            places = [builder.gep(builder.bitcast(start, vector.as_pointer()), [step.index]) for start in starts]
+            product = builder.fmul(*(builder.load(place, align=4) for place in places))
+            builder.store(builder.fadd(builder.load(total), product), total)
+        sums, order = builder.load(total), ir.VectorType(ir.IntType(32), _LANES)
+        for distance in (8, 4, 2, 1):
+            partners = order([lane ^ distance for lane in range(_LANES)])
+            sums = builder.fadd(sums, builder.shuffle_vector(sums, sums, partners))
+        return builder.extract_element(sums, ir.IntType(32)(0))
+
+    return types.float32(first, second, types.int64), generate
+
+
+dot_lanes: Callable[[Any, Any, int], np.float32] = intrinsic(_dot_lanes)
 float_bits: Callable[[Any], np.int32] = intrinsic(_float_bits)
 bits_float: Callable[[Any], np.float32] = intrinsic(_bits_float)
 prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)
@@ -70,6 +92,16 @@ sealed: Callable[[Array], Array] = intrinsic(_sealed)
 def span(start: Any, stop: Any) -> range:
     """`range` over unsigned numbers."""
     return range(unsigned(start), unsigned(stop))
+
+
+@inline
+def dense_dot(first: Any, second: Any) -> np.float32:
+    """The dot product of two contiguous float32 arrays, over the length of the first."""
+    n_steps = len(first) // _LANES
+    total = dot_lanes(first, second, n_steps)
+    for k in span(n_steps * _LANES, len(first)):
+        total += first[k] * second[k]
+    return total
 
 
 @inline

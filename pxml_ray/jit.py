@@ -37,6 +37,7 @@ OutF32Table = Annotated[NDArray[np.float32], _array(numba.float32, 2, readonly=F
 OutI32Table = Annotated[NDArray[np.int32], _array(numba.int32, 2, readonly=False)]
 
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean}
+# No fastmath: LLVM would order a sum one way in a fresh kernel and another in its cached copy, and models would differ.
 _INNER = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _compiling = threading.Lock()
 _loaders: list[Callable[[], Any]] = []
@@ -55,12 +56,6 @@ def loop(function: Function) -> Function:
 def inline(function: Function) -> Function:
     """A `loop` small enough to be copied into its callers."""
     return cast(Function, numba.njit(function, _nrt=False, forceinline=True, **_INNER))
-
-
-def vectorised(function: Function) -> Function:
-    """A `loop` whose sums may be reordered for SIMD: their last bits then depend on the CPU type."""
-    fastmath = {"reassoc", "contract", "nsz", "arcp"}
-    return cast(Function, numba.njit(function, _nrt=False, fastmath=fastmath, **_INNER))
 
 
 def entry(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:

@@ -74,9 +74,25 @@ def test_damaged_arrays_are_refused_or_harmless(topics, ranker):
     assert refused > 2 * len(arrays)
 
 
+FINGERPRINT = """
+import hashlib, numpy as np, pxml_ray
+random = np.random.default_rng(0)
+X, Y = random.normal(size=(400, 70)), random.random((400, 30)) < 0.1
+model = pxml_ray.PfastreXML().fit(X, Y)
+arrays = [*model.model_.ranker.arrays().values(), *model.predict_topk(X)]
+print(hashlib.sha256(b"".join(array.tobytes() for array in arrays)).hexdigest())
+"""
+
+
+def test_fresh_and_cached_kernels_agree_to_the_bit(tmp_path):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    fresh, cached = (subprocess.check_output([sys.executable, "-c", FINGERPRINT], env=environment) for _ in range(2))
+    assert fresh == cached
+
+
 def test_kernels_stay_within_their_arrays(tmp_path):
     """The tests of whole models again, with every index and argument type checked."""
-    command = [sys.executable, "-m", "pytest", "-q", __file__, "tests/methods", "-k", "not stay_within"]
+    command = [sys.executable, "-m", "pytest", "-q", __file__, "tests/methods", "-k", "not stay_within and not cached"]
     environment = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
     result = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout[-3000:]

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..intrinsics import random_below, sealed, sigmoid, span
-from ..jit import F32, F32Table, entry, frozen, inline, loop, vectorised
+from ..intrinsics import dense_dot, random_below, sealed, sigmoid, span
+from ..jit import F32, F32Table, entry, frozen, inline, loop
 from .evidence import N_SIGNALS
 
 # A network is a table with a row for each hidden unit: its weights on the signals, its bias, its output weight.
@@ -42,7 +42,7 @@ def average_networks(networks: Sequence[F32Table]) -> F32Table:
     return frozen(joined)
 
 
-@vectorised
+@loop
 def add_correction(network: F32Table, signals: F32Table, hidden: F32Table, logits: F32) -> None:
     """Add the network's output for each column of `signals` to `logits`."""
     for unit in range(len(network)):
@@ -82,20 +82,17 @@ def _copy_example(examples: Examples, example: int, signals: F32Table, logits: F
         signals[signal, column] = examples.signals[example, signal]
 
 
-@vectorised
+@loop
 def _backpropagate(network: F32Table, signals: F32Table, hidden: F32Table, errors: F32, gradient: F32Table) -> None:
     for unit in range(len(network)):
-        by_output = by_bias = np.float32(0)
+        gradient[unit, OUTPUT] = dense_dot(errors, hidden[unit])
         for i in range(_BATCH):
-            by_output += errors[i] * hidden[unit, i]
-            hidden[unit, i] = errors[i] * network[unit, OUTPUT] * np.float32(hidden[unit, i] > 0)
-            by_bias += hidden[unit, i]
-        gradient[unit, OUTPUT], gradient[unit, BIAS] = by_output, by_bias
+            hidden[unit, i] = network[unit, OUTPUT] * np.float32(hidden[unit, i] > 0)
+        gradient[unit, BIAS] = dense_dot(errors, hidden[unit])
+        for i in range(_BATCH):
+            hidden[unit, i] *= errors[i]
         for signal in range(N_SIGNALS):
-            total = np.float32(0)
-            for i in range(_BATCH):
-                total += hidden[unit, i] * signals[signal, i]
-            gradient[unit, signal] = total
+            gradient[unit, signal] = dense_dot(hidden[unit], signals[signal])
 
 
 @loop
