@@ -9,7 +9,7 @@ from numba import types
 from numba.core import cgutils, imputils
 from numba.extending import intrinsic
 
-from .jit import inline
+from .jit import inline, loop
 
 Array = TypeVar("Array")
 
@@ -61,6 +61,16 @@ def _sealed(_: Any, array: Any) -> Any:
     return array.copy(readonly=True)(array), generate
 
 
+def _multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """a · b + c in float32, as one operation where the CPU has it."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        prototype = ir.FunctionType(ir.FloatType(), [ir.FloatType()] * 3)
+        return builder.call(cgutils.get_or_insert_function(builder.module, prototype, "llvm.fmuladd.f32"), arguments)
+
+    return types.float32(types.float32, types.float32, types.float32), generate
+
+
 def _dot_lanes(_: Any, first: Any, second: Any, n_steps: Any) -> Any:
     """The dot product of the first `n_steps` · _LANES floats of two arrays, summed in an order that is fixed."""
 
@@ -81,6 +91,7 @@ def _dot_lanes(_: Any, first: Any, second: Any, n_steps: Any) -> Any:
     return types.float32(first, second, types.int64), generate
 
 
+multiply_add: Callable[[Any, Any, Any], np.float32] = intrinsic(_multiply_add)
 dot_lanes: Callable[[Any, Any, int], np.float32] = intrinsic(_dot_lanes)
 float_bits: Callable[[Any], np.int32] = intrinsic(_float_bits)
 bits_float: Callable[[Any], np.float32] = intrinsic(_bits_float)
@@ -94,7 +105,7 @@ def span(start: Any, stop: Any) -> range:
     return range(unsigned(start), unsigned(stop))
 
 
-@inline
+@loop
 def dense_dot(first: Any, second: Any) -> np.float32:
     """The dot product of two contiguous float32 arrays, over the length of the first."""
     n_steps = len(first) // _LANES

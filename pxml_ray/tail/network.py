@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..intrinsics import dense_dot, random_below, sealed, sigmoid, span
+from ..intrinsics import dense_dot, multiply_add, random_below, sealed, sigmoid, span
 from ..jit import F32, F32Table, entry, frozen, inline, loop
 from .evidence import N_SIGNALS
 
@@ -49,7 +49,7 @@ def add_correction(network: F32Table, signals: F32Table, hidden: F32Table, logit
         for i in span(0, len(logits)):
             total = network[unit, BIAS]
             for signal in range(N_SIGNALS):
-                total += network[unit, signal] * signals[signal, i]
+                total = multiply_add(network[unit, signal], signals[signal, i], total)
             hidden[unit, i] = max(total, np.float32(0))
         for i in span(0, len(logits)):
             logits[i] += network[unit, OUTPUT] * hidden[unit, i]
