@@ -2,19 +2,25 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
 from typing import Any, Self
 
 import ray
 from ray.exceptions import OutOfMemoryError, RayActorError, RayTaskError
 
 from ..errors import InputError
+from ..jit import compile_all
 from ..progress import track
 from ..runtime import cluster_cpus
-from ..training import warm_up
-from . import Result
+from . import Memory, Result, Value
 from .sharing import SharedArrays
 
 MAX_ATTEMPTS = 3
+
+
+def _load_kernels() -> None:
+    import_module("pxml_ray.training")
+    compile_all()
 
 
 @ray.remote(num_cpus=1)
@@ -23,7 +29,7 @@ class _Worker:
 
     def start(self) -> None:
         self._stage: Any = None
-        warm_up()
+        _load_kernels()
 
     def run(self, stage: list[Any], item: Any) -> Any:
         """The stage's reference comes in a list, or Ray would fetch it and its many arrays anew for each job."""
@@ -49,7 +55,7 @@ class RayWorkers:
     def __enter__(self) -> Self:
         if not ray.is_initialized():
             raise RuntimeError("RayWorkers needs a running Ray: use it inside pxml_ray.runtime.ray_session()")
-        warm_up()  # Here first, so that the actors find the kernels in the cache.
+        _load_kernels()  # Here first, so that the actors find the kernels in the cache.
         for _ in range(cluster_cpus() if self.n_jobs is None else self.n_jobs):
             self._add_actor()
         return self
@@ -60,8 +66,14 @@ class RayWorkers:
         self._starting, self._running = {}, []
         self._arrays.clear()
 
+    def prepare(self, inputs: tuple[Any, ...], memory: Memory) -> None:
+        self.memory = memory
+
+    def share(self, value: Value) -> Value:
+        return self._arrays.share(value)
+
     def map(
-        self, stage: str, job: Callable[..., Result], shared: tuple[Any, ...], items: Sequence[Any]
+        self, stage: str, job: Callable[..., Result], shared: tuple[Any, ...], items: Sequence[Any], workspace: int = 0
     ) -> list[Result]:
         """See `Workers.map`. Arrays in `shared` become read-only, since later stages reuse their stored copy."""
         finished = self._run(stage, ray.put(self._arrays.pack((job, shared))), items)

@@ -9,6 +9,8 @@ import numpy as np
 import ray
 from ray import cloudpickle
 
+from . import Value
+
 
 class Packed(NamedTuple):
     """A value pickled with each of its arrays replaced by a position in `arrays`, a list of object references."""
@@ -33,11 +35,23 @@ class SharedArrays:
         pickler.dump(value)  # type: ignore[no-untyped-call]
         return Packed(file.getvalue(), pickler.arrays)
 
+    def share(self, value: Value) -> Value:
+        """`value` with views of the object store for arrays. Packing them stores nothing again."""
+        packed = self.pack(value)
+        unpickler = _Unpickler(packed)
+        for reference, view in zip(packed.arrays, unpickler.arrays, strict=True):
+            self._remember(view, reference)
+        return unpickler.load()  # type: ignore[no-any-return]
+
+    def _remember(self, array: np.ndarray, reference: Any) -> None:
+        key = id(array)
+        self._stored[key] = reference, weakref.ref(array, lambda _: self._stored.pop(key, None))
+
     def reference(self, array: np.ndarray) -> Any:
         key = id(array)
         if key not in self._stored:
             array.flags.writeable = False  # A change would not reach the stored copy.
-            self._stored[key] = ray.put(np.asarray(array)), weakref.ref(array, lambda _: self._stored.pop(key, None))
+            self._remember(array, ray.put(np.asarray(array)))
         return self._stored[key][0]
 
     def clear(self) -> None:

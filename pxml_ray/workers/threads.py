@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..progress import track
-from . import Result
+from . import Memory, Result, Value
 
 
 @cache
@@ -33,8 +33,14 @@ class ThreadWorkers:
         self.n_jobs = count_threads(n_jobs)
         self.progress = progress
 
+    def prepare(self, inputs: tuple[Any, ...], memory: Memory) -> None:
+        self.memory = memory
+
+    def share(self, value: Value) -> Value:
+        return value
+
     def map(
-        self, stage: str, job: Callable[..., Result], shared: tuple[Any, ...], items: Sequence[Any]
+        self, stage: str, job: Callable[..., Result], shared: tuple[Any, ...], items: Sequence[Any], workspace: int = 0
     ) -> list[Result]:
         run = partial(job, *shared)
         if self.n_jobs == 1 or len(items) <= 1:
