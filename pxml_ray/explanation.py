@@ -13,7 +13,6 @@ from .methods.plus import Plus
 from .ranker import Ranker
 from .scaling import scaled_rows
 from .sparse import Csr, as_csr
-from .tail.shortlist import new_scratch
 
 # Each feature that is tried costs one more prediction, so a long input has only its heaviest tried.
 _MOST_TRIED, _MOST_ENTRIES = 1024, 2**21
@@ -40,7 +39,7 @@ class Explainer:
 
     def __init__(self, ranker: Ranker, row: Csr, answered: NDArray[Any], k: int, tail_weight: float | None) -> None:
         self.ranker, self.factors = ranker, ranker.tail_factors(tail_weight)
-        self.scratch = new_scratch(ranker.n_features, ranker.n_labels)
+        self.scratch = ranker.borrow_scratch()
         self.scaled = scaled_rows(row, np.zeros(1, np.int64), ranker.scaling)
         self.size = max(k, ranker.params.shortlist_size)
         # As in prediction, where filters that empty a shortlist make it longer.
@@ -51,11 +50,13 @@ class Explainer:
         self.tried = row.indices[tried]
         self.scored = self._score(_without_each(row, tried))
         self.stages = dict(self._stages())
+        ranker.return_scratch(self.scratch)
+        self.row_of_entry = self.scored.labels.row_of_each_entry()
 
     def explain(self, label: int, terms: Names, n_features: int) -> dict[str, Any]:
         labels, scores, factors, _ = self.scored
         found = np.flatnonzero(labels.indices == label)
-        score, *without = np.bincount(labels.row_of_each_entry()[found], scores[found], labels.n_rows).tolist()
+        score, *without = np.bincount(self.row_of_entry[found], scores[found], labels.n_rows).tolist()
         listed = bool(len(found) and found[0] < labels.indptr[1])
         stages = {name: float(values[found[0]]) for name, values in self.stages.items()} if listed else {}
         effects = 1 - np.array(without) / score if score else np.zeros(len(without))
@@ -63,23 +64,22 @@ class Explainer:
             "shortlisted": listed,
             "score": float(np.float32(score) * (factors[label] if len(factors) else 1)),
             "stages": stages | {"tail_factor": float(self.factors[label])},
-            "features": self._raising(label, effects, terms)[:n_features],
+            "features": self._raising(label, effects, terms, n_features),
         }
 
-    def _raising(self, label: int, effects: NDArray[Any], terms: Names) -> list[dict[str, Any]]:
+    def _raising(self, label: int, effects: NDArray[Any], terms: Names, most: int) -> list[dict[str, Any]]:
         """A probability close to 1 hardly moves, so a feature with a positive part is listed whatever its effect."""
         parts = self.ranker.parts
         vectors = parts.scorers if isinstance(parts, Plus) else parts.centroids
         columns = {"effect": effects}
         if vectors.n_rows:
-            columns["part"] = _values_at(self.scaled, self.tried) * _values_at(
-                vectors.slice(label, label + 1), self.tried
-            )
-        keys = np.array([*columns.values()][::-1])
+            vector = vectors.slice(label, label + 1)
+            columns["part"] = _values_at(self.scaled, self.tried) * _values_at(vector, self.tried)
+        keys = np.array([*columns.values()])
+        order = np.lexsort(-keys[::-1])
         return [
             {"feature": terms[self.tried[at]]} | {name: float(values[at]) for name, values in columns.items()}
-            for at in np.lexsort(-keys)
-            if keys[:, at].max() > 0
+            for at in order[keys.max(axis=0)[order] > 0][:most]
         ]
 
     def _stages(self) -> Iterator[tuple[str, NDArray[Any]]]:

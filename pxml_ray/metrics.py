@@ -19,10 +19,10 @@ from .sparse import Csr, as_csr
 F64 = NDArray[np.float64]
 I64 = NDArray[np.int64]
 
-NAMES = (
-    *("P", "nDCG", "recall", "hit_rate", "F1", "macro_F1", "coverage"),
-    *("PSP", "PSnDCG", "PSnDCG_per_row", "PSP_raw", "PSnDCG_raw"),
-)
+_PLAIN = "P", "nDCG", "recall", "hit_rate", "F1"
+_BY_LABEL = "macro_F1", "coverage"
+_PROPENSITY_SCORED = "PSP", "PSnDCG", "PSnDCG_per_row", "PSP_raw", "PSnDCG_raw"
+NAMES = (*_PLAIN, *_BY_LABEL, *_PROPENSITY_SCORED)
 DEFAULT_OBJECTIVE = "PSnDCG@5"
 
 _READ_LIKE = "read the test rows with like=train"
@@ -88,13 +88,20 @@ def evaluate(
     The propensity-scored metrics need `weights`, each label's 1/p. The cut-offs `ks` default to the
     rankings' length and those of 1, 3 and 5 below it. Keys are "P@1", "PSnDCG@5" and so on.
     """
-    scores = {name: each.value for name, each in _all_terms(Y, labels, weights, ks)}
-    return dict(sorted(scores.items(), key=lambda item: NAMES.index(item[0].partition("@")[0])))
+    matches = _Matches.of(Y, labels, weights, ks)
+    families = [_plain_metrics, _label_metrics] + [_propensity_metrics] * (weights is not None)
+    scores = {
+        (name, k): each.value for family in families for k, found in family(matches) for name, each in found.items()
+    }
+    return {f"{name}@{k}": scores[name, k] for name in NAMES for k in matches.cutoffs if (name, k) in scores}
 
 
 def terms(metric: str, Y: Any, labels: ArrayLike, weights: ArrayLike) -> Terms:
     """What each row adds to one of `evaluate`'s metrics."""
-    return next(each for name, each in _all_terms(Y, labels, weights, [cutoff(metric)]) if name == metric)
+    matches, name = _Matches.of(Y, labels, weights, [cutoff(metric)]), metric.partition("@")[0]
+    family = _plain_metrics if name in _PLAIN else _label_metrics if name in _BY_LABEL else _propensity_metrics
+    _, found = next(family(matches))
+    return found[name]
 
 
 def cutoff(metric: str) -> int:
@@ -106,62 +113,73 @@ def cutoff(metric: str) -> int:
     return int(parts[2])
 
 
-def _all_terms(
-    Y: Any, labels: ArrayLike, weights: ArrayLike | None, ks: Iterable[int] | None
-) -> Iterator[tuple[str, Terms]]:
-    truth = as_csr(Y, "Y")
-    label_weights = np.ones(truth.n_columns) if weights is None else _checked_weights(weights, Y, truth.n_columns)
-    ranked = _checked_rankings(labels, truth)
-    cutoffs = checked_cutoffs(ks, ranked.shape[1])
-    depth = cutoffs[-1]
-    ranked = np.pad(ranked[:, :depth], [(0, 0), (0, max(depth - ranked.shape[1], 0))], constant_values=-1)
-    gains, best = match(truth, ranked, label_weights)
-    n_true, is_hit = np.diff(truth.indptr), gains > 0
-    hits, by_label = is_hit.astype(np.float64), _label_metrics(truth, ranked, is_hit, cutoffs)
-    for k in cutoffs:
-        at_k = _plain_metrics(hits[:, :k], n_true) | next(by_label)
-        if weights is not None:
-            at_k |= _propensity_metrics(gains[:, :k], best[:, :k], n_true)
-        yield from ((f"{name}@{k}", each) for name, each in at_k.items())
+class _Matches(NamedTuple):
+    """Rankings beside the truth. The tables have a column for each rank up to the last cut-off."""
+
+    truth: Csr
+    ranked: NDArray[np.int32]
+    gains: F64  # The weight of a correct label, else 0.
+    best: F64  # The gains of the best possible ranking.
+    cutoffs: list[int]
+
+    @classmethod
+    def of(cls, Y: Any, labels: ArrayLike, weights: ArrayLike | None, ks: Iterable[int] | None) -> Self:
+        truth = as_csr(Y, "Y")
+        label_weights = np.ones(truth.n_columns) if weights is None else _checked_weights(weights, Y, truth.n_columns)
+        ranked = _checked_rankings(labels, truth)
+        cutoffs = checked_cutoffs(ks, ranked.shape[1])
+        depth = cutoffs[-1]
+        ranked = np.pad(ranked[:, :depth], [(0, 0), (0, max(depth - ranked.shape[1], 0))], constant_values=-1)
+        return cls(truth, ranked, *match(truth, ranked, label_weights), cutoffs)
 
 
-def _label_metrics(
-    truth: Csr, ranked: NDArray[np.int32], is_hit: NDArray[np.bool_], cutoffs: list[int]
-) -> Iterator[dict[str, Terms]]:
-    """For each cut-off. Both are means over the labels that occur in `truth`, which are the same for every system."""
-    n_true = truth.column_counts()
-    occurring, counts = np.flatnonzero(n_true), np.zeros((truth.n_columns + 1, 2), np.int64)
-    for start, k in pairwise([0, *cutoffs]):
-        # Each label's misses and hits, after those of the padding.
-        cells = 2 * (ranked[:, start:k] + 1) + is_hit[:, start:k]
-        counts += np.bincount(cells.ravel(), minlength=counts.size).reshape(-1, 2)
-        wrong, right = counts[occurring + 1].T
-        yield {"macro_F1": _mean(2 * right / (wrong + right + n_true[occurring])), "coverage": _mean(1.0 * (right > 0))}
+_ByCutoff = Iterator[tuple[int, dict[str, Terms]]]
 
 
-def _plain_metrics(hits: F64, n_true: I64) -> dict[str, Terms]:
-    k = hits.shape[1]
-    row_hits = hits @ np.ones(k)
-    return {
-        "P": _mean(row_hits, k),
-        "nDCG": _mean(hits @ _discounts(k) / _ideal_dcg(n_true, k)),
-        "recall": _mean(row_hits / np.maximum(n_true, 1)),
-        "hit_rate": _mean(np.minimum(row_hits, 1)),
-        "F1": _mean(2 * row_hits / (k + n_true)),
-    }
+def _plain_metrics(matches: _Matches) -> _ByCutoff:
+    n_true, all_hits = np.diff(matches.truth.indptr), (matches.gains > 0).astype(np.float64)
+    for k in matches.cutoffs:
+        hits = all_hits[:, :k]
+        row_hits = hits @ np.ones(k)
+        found = {
+            "P": _mean(row_hits, k),
+            "nDCG": _mean(hits @ _discounts(k) / _ideal_dcg(n_true, k)),
+            "recall": _mean(row_hits / np.maximum(n_true, 1)),
+            "hit_rate": _mean(np.minimum(row_hits, 1)),
+            "F1": _mean(2 * row_hits / (k + n_true)),
+        }
+        yield k, found
 
 
-def _propensity_metrics(gains: F64, best: F64, n_true: I64) -> dict[str, Terms]:
-    k = gains.shape[1]
-    flat, discounts, ideal = np.ones(k), _discounts(k), _ideal_dcg(n_true, k)
-    total, dcg, best_dcg = gains @ flat, gains @ discounts, best @ discounts
-    return {
-        "PSP": Terms(total, best @ flat),
-        "PSnDCG": Terms(dcg, best_dcg),
-        "PSnDCG_per_row": Terms(dcg / ideal, best_dcg / ideal),
-        "PSP_raw": _mean(total, k),
-        "PSnDCG_raw": _mean(dcg, discounts.sum()),
-    }
+def _label_metrics(matches: _Matches) -> _ByCutoff:
+    """Means over the labels that occur in the truth, which are the same for every system."""
+    n_true = matches.truth.column_counts()
+    occurring = np.flatnonzero(n_true > 0)
+    # Only those are counted, however many labels there are. The others and the padding share slot 0.
+    slots = np.zeros(len(n_true) + 1, np.int32)
+    slots[occurring] = np.arange(1, len(occurring) + 1)
+    cells, n_true = 2 * slots[matches.ranked] + (matches.gains > 0), n_true[occurring]
+    counts = np.zeros((len(occurring) + 1, 2), np.int64)
+    for start, k in pairwise([0, *matches.cutoffs]):
+        counts += np.bincount(cells[:, start:k].ravel(), minlength=counts.size).reshape(-1, 2)
+        wrong, right = counts[1:].T
+        yield k, {"macro_F1": _mean(2 * right / (wrong + right + n_true)), "coverage": _mean(1.0 * (right > 0))}
+
+
+def _propensity_metrics(matches: _Matches) -> _ByCutoff:
+    n_true = np.diff(matches.truth.indptr)
+    for k in matches.cutoffs:
+        gains, best = matches.gains[:, :k], matches.best[:, :k]
+        flat, discounts, ideal = np.ones(k), _discounts(k), _ideal_dcg(n_true, k)
+        total, dcg, best_dcg = gains @ flat, gains @ discounts, best @ discounts
+        found = {
+            "PSP": Terms(total, best @ flat),
+            "PSnDCG": Terms(dcg, best_dcg),
+            "PSnDCG_per_row": Terms(dcg / ideal, best_dcg / ideal),
+            "PSP_raw": _mean(total, k),
+            "PSnDCG_raw": _mean(dcg, discounts.sum()),
+        }
+        yield k, found
 
 
 def _mean(values: F64, divisor: float = 1) -> Terms:
@@ -179,8 +197,8 @@ def _ideal_dcg(n_true: I64, k: int) -> F64:
 
 def _checked_weights(weights: ArrayLike, Y: Any, n_labels: int) -> F64:
     """One positive weight for each column of Y."""
-    values = np.array(weights, np.float64)
-    if values.ndim != 1 or not (np.isfinite(values) & (values > 0)).all():
+    values = np.asarray(weights, np.float64, order="C")
+    if values.ndim != 1 or not 0 < values.min(initial=1) <= values.max(initial=1) < np.inf:
         raise InputError("weights must be one positive, finite number for each label")
     names, known = getattr(Y, "label_names", None), getattr(weights, "label_names", None)
     if names is not None and known is not None and not names.starts_with(known):

@@ -18,11 +18,9 @@ from .metrics import Weights
 Propensities = str | os.PathLike[str] | Mapping[Any, float] | ArrayLike  # A file, or 1/p by label name or id.
 
 _MOST = 1e12
-_LABEL, _INVERSE, _PLAIN = (
-    ["label", "id", "uri", "item"],
-    ["inverse_propensity", "inv_prop", "1/p"],
-    ["propensity", "p"],
-)
+_LABEL = ["label", "id", "uri", "item"]
+_INVERSE = ["inverse_propensity", "inv_prop", "1/p"]
+_PLAIN = ["propensity", "p"]
 
 
 def own_weights(given: Propensities, names: Names, counts: NDArray[np.int64]) -> Weights:
@@ -37,11 +35,8 @@ def own_weights(given: Propensities, names: Names, counts: NDArray[np.int64]) ->
     else:
         known, values = names, given
     weights = np.asarray(values)
-    if (
-        weights.shape != (len(known),)
-        or weights.dtype.kind not in "uif"
-        or not ((weights >= 1) & (weights <= _MOST)).all()
-    ):
+    is_number_for_each = weights.shape == (len(known),) and weights.dtype.kind in "uif"
+    if not is_number_for_each or not ((weights >= 1) & (weights <= _MOST)).all():
         raise InputError(f"propensities must give 1/p, a number from 1 to {_MOST:g}, for each of {len(known):,} labels")
     if len(lacking := np.flatnonzero((known.ids_of(names) < 0) & (counts > 0))):
         raise InputError(f"{len(lacking):,} training labels have no propensity, such as {names[lacking[0]]!r:.80}")

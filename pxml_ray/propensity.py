@@ -15,4 +15,8 @@ def inverse_propensity_from_counts(
     a, b = checked_number("propensity_a", a), checked_number("propensity_b", b)
     # Below three rows ln N − 1 is negative, which would give probabilities above 1.
     c = max(math.log(max(n_rows, 1)) - 1, 0) * (b + 1) ** a
-    return np.asarray(1 + c * (np.asarray(counts, np.float64) + b) ** -a)
+    counts = np.asarray(counts)
+    if counts.dtype.kind == "i" and 0 <= counts.min(initial=0) <= (most := counts.max(initial=0)) < counts.size // 2:
+        # Millions of labels share few counts, and a look-up is quicker than a power.
+        return inverse_propensity_from_counts(np.arange(most + 1.0), n_rows, a, b).take(counts)
+    return np.asarray(1 + c * (counts.astype(np.float64) + b) ** -a)

@@ -115,13 +115,20 @@ class Ranker:
         )
 
     def _rank_block(self, X: Csr, size: int, factors: F32, filters: Filters, out: Ranking, rows: I64) -> I64:
-        try:
-            scratch = self._idle_scratch.pop()
-        except IndexError:
-            scratch = new_scratch(self.n_features, self.n_labels)
+        scratch = self.borrow_scratch()
         scored = self.parts.score(scaled_rows(X, rows, self.scaling), size, factors, self.params, scratch)
-        self._idle_scratch.append(scratch)
+        self.return_scratch(scratch)
         return write_best(*scored, rows, filters, size, out)
+
+    def borrow_scratch(self) -> Scratch:
+        """Working arrays for one thread. They are as long as the labels, so they are used again."""
+        try:
+            return self._idle_scratch.pop()
+        except IndexError:
+            return new_scratch(self.n_features, self.n_labels)
+
+    def return_scratch(self, scratch: Scratch) -> None:
+        self._idle_scratch.append(scratch)
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """Everything but the parameters, as flat arrays."""

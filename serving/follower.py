@@ -62,7 +62,7 @@ class Follower:
             n_features=predictor.model.ranker.n_features,
             n_labels=len(predictor.model.label_names),
             n_training_rows=predictor.model.n_rows,
-            n_denied=0 if predictor.denied is None else int(predictor.denied.sum()),
+            n_denied=predictor.n_denied,
             n_denied_unknown=predictor.n_denied_unknown,
             params=asdict(predictor.model.params),
             problems=self.problems,

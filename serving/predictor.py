@@ -48,6 +48,7 @@ class Predictor:
     model: Model
     version: str
     denied: NDArray[np.bool_] | None = None
+    n_denied: int = 0
     n_denied_unknown: int = 0
     loaded_at: datetime = field(default_factory=lambda: datetime.now(UTC))
 
@@ -65,8 +66,9 @@ class Predictor:
         return predictor
 
     def denying(self, labels: frozenset[str]) -> Self:
-        denied = self.model.mask(labels)
-        return replace(self, denied=denied if labels else None, n_denied_unknown=len(labels) - int(denied.sum()))
+        denied = self.model.mask(labels) if labels else None
+        n_denied = 0 if denied is None else int(np.count_nonzero(denied))
+        return replace(self, denied=denied, n_denied=n_denied, n_denied_unknown=len(labels) - n_denied)
 
     def check(self, inputs: list[Input]) -> None:
         kind, width = self.model.kind, self.model.ranker.n_features
@@ -93,19 +95,15 @@ class Predictor:
 
     def explain(self, request: ExplainRequest) -> list[Any]:
         self.check(request.inputs)
-        options = {
-            "deny": self.denied,
-            **request.model_dump(include={"tail_weight", "labels", "n_features", "repeats"}),
-        }
-        try:
-            return [
-                self.model.explain(
-                    self._rows([given]), request.top_k, exclude=[getattr(given, "exclude", None)], **options
-                )[0]
-                for given in request.inputs
-            ]
-        except InputError as error:
-            raise FieldError(("labels",), str(error)) from None
+        options = request.model_dump(include={"tail_weight", "labels", "n_features", "repeats"})
+        explained = []
+        for given in request.inputs:
+            filters: dict[str, Any] = {"exclude": [getattr(given, "exclude", None)], "deny": self.denied}
+            try:
+                explained += self.model.explain(self._rows([given]), request.top_k, **options, **filters)
+            except InputError as error:
+                raise FieldError(("labels",), str(error)) from None
+        return explained
 
     def _answer_alike(self, inputs: list[Any], options: Options) -> list[Any]:
         exclude = [getattr(given, "exclude", None) for given in inputs]

@@ -3,9 +3,10 @@
 They map a copy, so that nothing done to the original can change or crash what is being served.
 """
 
-from collections.abc import Callable
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
 from urllib.parse import quote, unquote
 
 from filelock import FileLock
@@ -43,8 +44,8 @@ class Versions:
     def load(self, version: str, check: Callable[[Predictor], None]) -> Predictor:
         """`version`, warm. It replaces the node's copy only if it loads and passes `check`."""
         folder = self._kept / quote(version, safe="")
-        with self._lock, TemporaryDirectory(dir=self._home) as scratch:
-            draft = folder if folder.exists() else self._fetch(version, Path(scratch))
+        with self._lock, self._scratch() as scratch:
+            draft = folder if folder.exists() else self._fetch(version, scratch)
             try:
                 check(predictor := Predictor.load(draft, version))
             except InputError as error:
@@ -52,13 +53,24 @@ class Versions:
                 raise InputError(f"cannot serve version {version} of {self._settings.shown}: {reason}") from None
             if draft != folder:
                 for older in self._kept.iterdir():
-                    older.rename(Path(scratch, f"older-{older.name}"))  # Its maps outlive its files.
+                    older.rename(scratch / f"older-{older.name}")  # Its maps outlive its files.
                 draft.rename(folder)
             return predictor
 
     def last_good(self) -> Predictor | None:
         with self._lock:
             return next((Predictor.load(folder, unquote(folder.name)) for folder in self._kept.iterdir()), None)
+
+    @contextmanager
+    def _scratch(self) -> Iterator[Path]:
+        """An empty folder. Its name is fixed, so that the next replica clears what a killed one had copied."""
+        scratch = self._home / "scratch"
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir()
+        try:
+            yield scratch
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
 
     def _fetch(self, version: str, scratch: Path) -> Path:
         settings, source = self._settings, self._settings.model

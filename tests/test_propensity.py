@@ -11,3 +11,8 @@ def test_known_values():
 @pytest.mark.parametrize("n_rows", [0, 1, 2])
 def test_tiny_sets_get_flat_weights(n_rows):
     assert inverse_propensity_from_counts([0, n_rows], n_rows).tolist() == [1, 1]
+
+
+def test_many_labels_get_the_weights_that_each_would_alone():
+    weights = inverse_propensity_from_counts([3, 0, 1] * 10, 500)
+    assert weights.tolist() == inverse_propensity_from_counts([3, 0, 1], 500).tolist() * 10

@@ -4,6 +4,7 @@ import logging
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
@@ -52,13 +53,32 @@ def _build_app(chosen: str | None) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
+    app.callback()(_options)
     for name, summary in COMMANDS.items():
         function = getattr(import_module(f".{name}", __name__), name) if name == chosen else lambda: None
         app.command(name, short_help=summary)(function)
     return app
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"pxml-ray {version('pxml-ray')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    pass
+
+
 def _describe(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}"
-    return " ".join(str(error).splitlines()) or type(error).__name__
+    """One line that holds no password, and nothing that could steer the terminal."""
+    from ..places import without_password
+    from .outputs import printable
+
+    has_file = isinstance(error, OSError) and error.filename
+    text = f"{error.filename}: {error.strerror}" if has_file else str(error)  # type: ignore[attr-defined]
+    return printable(without_password(" ".join(text.splitlines()))) or type(error).__name__

@@ -69,7 +69,7 @@ def evaluate(
     from ..evaluation import Comparison, read_scores
     from ..evaluation.comparison import VARIANT, label_space
     from ..places import destination, without_password
-    from .outputs import open_output
+    from .outputs import open_output, printable
 
     *sources, data = paths
     check_not_an_input(
@@ -110,19 +110,16 @@ def evaluate(
             page.write(comparison.report().encode(errors="backslashreplace"))
     if as_json:
         logger.info("Fractions, %s. %s", comparison.heading, VARIANT)
-    print(
-        json.dumps(_as_json(comparison))
-        if as_json
-        else f"Percent, {comparison.heading}\n{VARIANT}\n\n{_tables(comparison)}",
-        flush=True,
-    )
+        print(json.dumps(_as_json(comparison)), flush=True)
+    else:
+        tables = _side_by_side(comparison) if comparison.differences else _by_cutoff(comparison)
+        print(f"Percent, {printable(comparison.heading)}\n{VARIANT}\n\n{tables}", flush=True)
 
 
 def _is_score_file(source: str) -> bool:
-    path = Path(source)
-    return (
-        not path.is_dir() if path.exists() else bool(_SCORE_FILE.fullmatch(source)) and not source.startswith("models:")
-    )
+    if Path(source).exists():
+        return not Path(source).is_dir()
+    return bool(_SCORE_FILE.fullmatch(source)) and not source.startswith("models:")
 
 
 def _read(path: str, like: Any, reading: dict[str, Any]) -> "Dataset":
@@ -139,7 +136,7 @@ def _read(path: str, like: Any, reading: dict[str, Any]) -> "Dataset":
 def _as_json(comparison: "Comparison") -> dict[str, Any]:
     if len(comparison.scores) == 1:
         return next(iter(comparison.scores.values()))
-    a, b = comparison.pair or (None, None)
+    a, b = comparison.yardstick.pair or (None, None)
     differences = {
         name: {metric: asdict(gain) for metric, gain in own.items()} for name, own in comparison.differences.items()
     }
@@ -147,31 +144,35 @@ def _as_json(comparison: "Comparison") -> dict[str, Any]:
     return facts | {"systems": comparison.scores, "differences": differences}
 
 
-def _tables(comparison: "Comparison") -> str:
+def _by_cutoff(comparison: "Comparison") -> str:
     from ..metrics import NAMES
+    from .outputs import aligned
+
+    ((name, scores),) = comparison.scores.items()
+    rows = [["", *(f"@{k}" for k in comparison.ks)]]
+    rows += [[metric, *(f"{100 * scores[f'{metric}@{k}']:.2f}" for k in comparison.ks)] for metric in NAMES]
+    intervals = [[metric, _interval(gain)] for metric, gain in comparison.intervals[name].items()]
+    return f"{aligned(rows)}\n\nWith 95% intervals\n{aligned(intervals)}"
+
+
+def _side_by_side(comparison: "Comparison") -> str:
     from .outputs import aligned, printable
 
-    (first, scores), *others = comparison.scores.items()
-    if others:
-        rows = [["", *comparison.scores]]
-        rows += [[key, *(f"{100 * own[key]:.2f}" for own in comparison.scores.values())] for key in scores]
-        title, gains = (
-            f"Differences from {printable(first)}, with paired 95% intervals; ~ is within noise",
-            comparison.differences,
-        )
-    else:
-        rows = [["", *(f"@{k}" for k in comparison.ks)]]
-        rows += [[name, *(f"{100 * scores[f'{name}@{k}']:.2f}" for k in comparison.ks)] for name in NAMES]
-        title, gains = "With 95% intervals", {"": comparison.intervals[first]}
-    lines = [
-        [key, *(_interval(own[key], "+" if others else "") for own in gains.values())]
-        for key in comparison.intervals[first]
-    ]
-    return f"{aligned(rows)}\n\n{title}\n{aligned([['', *gains], *lines])}"
+    scores, differences = comparison.scores, comparison.differences
+    first, second, *_ = scores
+    rows = [["", *scores]]
+    rows += [[metric, *(f"{100 * own[metric]:.2f}" for own in scores.values())] for metric in scores[first]]
+    gains = [["", *differences]]
+    gains += [[metric, *(_difference(own[metric]) for own in differences.values())] for metric in differences[second]]
+    title = f"Differences from {printable(first)}, with paired 95% intervals; ~ is within noise"
+    return f"{aligned(rows)}\n\n{title}\n{aligned(gains)}"
 
 
-def _interval(gain: "Gain", sign: str) -> str:
-    assert gain.low is not None
-    assert gain.high is not None
-    value, low, high = (f"{100 * each:{sign}.2f}" for each in (gain.after - gain.before, gain.low, gain.high))
-    return f"{'~ ' * (bool(sign) and gain.low <= 0 <= gain.high)}{value} ({low} to {high})"
+def _interval(gain: "Gain", sign: str = "") -> str:
+    value, low, high = (f"{100 * (each or 0):{sign}.2f}" for each in (gain.after - gain.before, gain.low, gain.high))
+    return f"{value} ({low} to {high})"
+
+
+def _difference(gain: "Gain") -> str:
+    within_noise = (gain.low or 0) <= 0 <= (gain.high or 0)
+    return ("~ " if within_noise else "") + _interval(gain, "+")

@@ -1,6 +1,7 @@
 """`pxml explain`"""
 
 import json
+from itertools import count
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
@@ -45,18 +46,23 @@ def explain(
     from .outputs import printable
 
     model = load_model(source, tracking_uri, workdir)
-    options: dict[str, Any] = {"labels": label, "n_features": features, "repeats": reading.get("repeats")}
-    options["deny"], n_rows = denied_labels(model.label_names, deny, reading), 0
+    denied = denied_labels(model.label_names, deny, reading)
+    options: dict[str, Any] = {
+        "labels": label,
+        "n_features": features,
+        "deny": denied,
+        "repeats": reading.get("repeats"),
+    }
+    numbers = count(1)
     for batch in input_batches(data, text, item, model, reading):
         for row, explained in enumerate(model.explain(batch.X, top_k, tail_weight, exclude=batch.exclude, **options)):
-            n_rows += 1
             known_as = {"id": batch.ids[row]} if batch.ids else {}
-            lines = [f"Row {known_as.get('id', n_rows)}"] * bool(data)
+            if as_json:
+                print(json.dumps(known_as | {"explanations": explained}), flush=True)
+                continue
+            lines = [f"Row {known_as.get('id', next(numbers))}"] if data else []
             lines += [line for each in explained for line in _lines(each)] or ["No label was found."]
-            print(
-                json.dumps(known_as | {"explanations": explained}) if as_json else "\n".join(map(printable, lines)),
-                flush=True,
-            )
+            print("\n".join(map(printable, lines)), flush=True)
 
 
 def _lines(found: "Explanation") -> list[str]:
@@ -65,7 +71,7 @@ def _lines(found: "Explanation") -> list[str]:
     lines = [f"{name}: {score}, {found['training_rows']:,} training rows"]
     lines += ["    " + ", ".join(f"{stage} {value:.3g}" for stage, value in found["stages"].items())]
     for each in found["features"]:
-        facts = [f"{-each['effect']:+.1%} without it"] * found["shortlisted"]
+        facts = [f"{-each['effect']:+.1%} without it"] if found["shortlisted"] else []
         facts += [f"part {each['part']:+.3f}"] if "part" in each else []
         lines += [f"    {each['feature']:<20} {', '.join(facts)}"]
     return [*lines, ""]

@@ -40,11 +40,12 @@ def propensity(
             save(propensity_fit(fit))
     if fit.error > _POOR_FIT:
         logger.warning("The curve is far from the evidence: look at --plot, and consider propensities of your own.")
-    bins = {"counts": fit.counts.tolist(), "shares": fit.shares.tolist()}
+    if as_json:
+        bins = {"counts": fit.counts.tolist(), "shares": fit.shares.tolist()}
+        print(json.dumps({"a": fit.a, "b": fit.b, "error": fit.error, "labels": fit.n_labels, "bins": bins}))
+        return
     settings = " ".join(f"--set {use}_a={fit.a:.3g} --set {use}_b={fit.b:.3g}" for use in ("propensity", "evaluation"))
     print(
-        json.dumps({"a": fit.a, "b": fit.b, "error": fit.error, "labels": fit.n_labels, "bins": bins})
-        if as_json
-        else f"A = {fit.a:.3g}, B = {fit.b:.3g}, from {fit.n_labels:,} labels in {len(fit.counts)} bins; "
+        f"A = {fit.a:.3g}, B = {fit.b:.3g}, from {fit.n_labels:,} labels in {len(fit.counts)} bins; "
         f"the bins lie {fit.error:.3f} from the curve (root mean square).\nTrain with: {settings}"
     )

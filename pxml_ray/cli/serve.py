@@ -33,10 +33,11 @@ def serve(
     """Answer POST /v1/predict with MODEL, and follow its new versions, until Ctrl-C."""
     options = dict(locals())
     options |= {"model": options.pop("source"), "allow_origins": options.pop("allow_origin") or []}
+    from ..places import without_password
     from ..serving import launch
 
     with launch.served(**options) as url:
-        print(f"Serving {source} at {url}/v1/predict (Ctrl-C stops it)", flush=True)
+        print(f"Serving {without_password(source)} at {url}/v1/predict (Ctrl-C stops it)", flush=True)
         logger.info("Try it at %s/. Prometheus metrics are at %s.", url, ", ".join(launch.metrics_urls()))
         _report_changes(launch.APPLICATION, poll_seconds)
 

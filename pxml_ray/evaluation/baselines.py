@@ -18,7 +18,9 @@ _PAIRS_PER_BLOCK = 2**24
 
 def popularity(shares: NDArray[np.float64], names: Names, depths: NDArray[np.int64]) -> Scores:
     """For each row, as many of the labels with the largest shares of the training rows as its depth says."""
-    order = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]
+    depth = min(int(depths.max()), len(shares))
+    contenders = np.flatnonzero((shares > 0) & (shares >= np.partition(shares, -depth)[-depth]))
+    order = contenders[np.argsort(-shares[contenders], kind="stable")]
     indptr = np.concatenate([[0], np.minimum(depths, len(order)).cumsum()])
     labels = order[np.arange(indptr[-1]) - np.repeat(indptr[:-1], np.diff(indptr))]
     return Scores(pattern(indptr, labels, len(names)), names, shares[labels], shares[labels])

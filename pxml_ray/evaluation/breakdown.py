@@ -37,9 +37,9 @@ class Breakdown:
         self.labels = {name: found.labels[:, :K].copy() for name, found in comparison.answers.items()}
         self.hits = {name: match(truth, labels, self.bench.weights)[0] > 0 for name, labels in self.labels.items()}
         tops = np.unique(np.quantile(counts[truth.indices], np.arange(1, _N_BINS + 1) / _N_BINS, method="lower"))
-        self._decile = np.minimum(tops.searchsorted(counts), len(tops) - 1)
-        lows, tops[-1] = [0, *(tops[:-1] + 1)], counts.max()
-        self.ranges = [f"{low:,}" + f"–{top:,}" * int(top > low) for low, top in zip(lows, tops, strict=True)]
+        tops[-1] = counts.max()
+        self._tops, lows = tops, [0, *(tops[:-1] + 1)]
+        self.ranges = [f"{low:,}–{top:,}" if top > low else f"{low:,}" for low, top in zip(lows, tops, strict=True)]
         self.n_true, self.n_labels = self._by_decile(truth.indices), self._by_decile(np.unique(truth.indices))
 
     def deciles(self, name: str) -> dict[str, NDArray[np.float64]]:
@@ -60,15 +60,15 @@ class Breakdown:
             return None
         given = self.labels[name] >= 0
         stated, hits = probabilities[:, :K][given], self.hits[name][given]
-        _, bins, sizes = np.unique(np.minimum(stated * _N_BINS, _N_BINS - 1).astype(int), False, True, True)
+        tenths = np.minimum(stated * _N_BINS, _N_BINS - 1).astype(int)
+        _, bins, sizes = np.unique(tenths, return_inverse=True, return_counts=True)
         return Calibration(np.bincount(bins, stated) / sizes, np.bincount(bins, hits) / sizes, sizes)
 
     def trade_off(self, name: str) -> list[tuple[float, float]]:
         """P@5 and PSnDCG@5 at each power: a model's tail weight, or the re-weighting of a score file."""
         system = self.comparison.systems[name]
         rankings = (system.answers(power).labels for power in POWERS if system.can_reweight)
-        scores = (metrics.evaluate(self.bench.truth, labels, self.bench.weights, [K]) for labels in rankings)
-        return [(each[f"P@{K}"], each[f"PSnDCG@{K}"]) for each in scores]
+        return [(self._score("P", labels), self._score("PSnDCG", labels)) for labels in rankings]
 
     def samples(self) -> list[dict[str, Any]]:
         """Random labelled rows, the same on every run."""
@@ -91,18 +91,17 @@ class Breakdown:
             for row in rows.tolist()
         ]
 
+    def _score(self, metric: str, labels: NDArray[np.int32]) -> float:
+        return metrics.terms(f"{metric}@{K}", self.bench.truth, labels, self.bench.weights).value
+
     def _by_decile(self, labels: NDArray[Any]) -> NDArray[np.int64]:
-        return np.bincount(self._decile[labels], minlength=len(self.ranges))
+        return np.bincount(self._tops.searchsorted(self.bench.counts[labels]), minlength=len(self._tops))
 
     def _input(self, row: int) -> str:
         given = self.bench.test.X[row]
-        text = (
-            f"{given.nnz:,} features"
-            if hasattr(given, "nnz")
-            else given
-            if isinstance(given, str)
-            else ", ".join(given)
-        )
+        if hasattr(given, "nnz"):
+            return f"{given.nnz:,} features"
+        text = given if isinstance(given, str) else ", ".join(given)
         return text[:_MOST_CHARACTERS] + "…" * (len(text) > _MOST_CHARACTERS)
 
     def _label(self, label: int) -> dict[str, Any]:

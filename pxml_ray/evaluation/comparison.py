@@ -14,15 +14,16 @@ from ..data import Dataset, Names
 from ..data.encoding import Encoded
 from ..data.inputs import label_names_of
 from ..errors import InputError
-from ..model import Model, checked_evaluation_pair
-from ..own_propensities import Propensities, own_weights
-from ..params import DEFAULT_A, DEFAULT_B, checked_number
-from ..places import without_password
+from ..model import Model
+from ..own_propensities import Propensities
+from ..params import checked_number
 from ..seen import record_of, were_seen
+from ..sparse import Csr
 from ..workers.threads import count_threads
 from .baselines import nearest_neighbours, popularity
 from .scores import Scores
 from .systems import Bench, Modelled, Scored
+from .yardstick import Yardstick
 
 logger = logging.getLogger("pxml_ray")
 
@@ -56,29 +57,36 @@ class Comparison:
         n_jobs: int | None = None,
     ) -> None:
         self.ks, self.train = metrics.checked_cutoffs(ks, 0), train
-        self.pair: tuple[float, float] | None = None  # A and B, unless the propensities are the user's own.
-        self.notes: list[str] = []
         given = {name: _checked_system(name, system, test) for name, system in systems.items()}
         self.models = {name: system for name, system in given.items() if isinstance(system, Model)}
         self._check_request(given, baselines, reweight, tail_weight)
-        if (seen := self._find_seen(test, drop_seen)).any() and drop_seen:
+        self._encoded = None if train is None else Encoded.of(train)
+        self.yardstick = Yardstick.of(next(iter(self.models.values()), None), train, a, b, propensities)
+
+        self._features = self._features_of(test)
+        seen, self.notes = self._find_seen(test, drop_seen)
+        if drop_seen and seen.any():
             test = test.take(~seen)
             given = {name: each if isinstance(each, Model) else each.take(~seen) for name, each in given.items()}
+            self._features = {name: rows.take(~seen) for name, rows in self._features.items()}
         if not test.Y.nnz:
             raise InputError("no test row has a label")
 
         names = label_space(test, [*given.values(), train])
-        known, counts, self.n_training_rows = self._training_counts()
-        weights, origin = self._yardstick(known, counts, a, b, propensities)
-        counts, denied = np.append(counts, 0)[known.ids_of(names)], names.mask(label_names_of(deny))
-        self.bench = Bench(test, names, counts, weights.by_name(names), denied, max(5, *self.ks), count_threads(n_jobs))
-        self.heading = f"on {len(test):,} rows, with propensities {origin}"
-        self.heading += "" if reweight is None else f"; every system is ranked by score × (1/p)^{reweight:g}"
+        denied = names.mask(label_names_of(deny))
+        self.bench = Bench(
+            test, names, *self.yardstick.of_labels(names), denied, max(5, *self.ks), count_threads(n_jobs)
+        )
+        self.heading = f"on {len(test):,} rows, with propensities {self.yardstick.origin}"
+        if reweight is not None:
+            self.heading += f"; every system is ranked by score × (1/p)^{reweight:g}"
 
         given |= {name: self._baseline(name) for name in baselines}
         self.systems = {name: self._system(name, system, reweight) for name, system in given.items()}
-        self.powers = {name: tail_weight if reweight is None and name in self.models else reweight for name in given}
-        self.answers = {name: system.answers(self.powers[name]) for name, system in self.systems.items()}
+        self.answers = {
+            name: system.answers(tail_weight if isinstance(system, Modelled) else reweight)
+            for name, system in self.systems.items()
+        }
         self.scores = self.scores_at(self.ks)
         self.notes += self._cautions(reweight, tail_weight)
         for note in self.notes:
@@ -132,66 +140,47 @@ class Comparison:
             raise InputError("--tail-weight acts on models alone, and --reweight takes its place for every system")
         checked_number("tail_weight", reweight or 0)
 
-    @cached_property
-    def _encoded(self) -> Encoded:
-        assert self.train is not None
-        return Encoded.of(self.train)
+    def _features_of(self, test: Dataset) -> dict[str | None, Csr]:
+        """The test rows in the columns of each model and, under None, in those of the training rows."""
+        features: dict[str | None, Csr] = {
+            name: model.features(test.features_like(model)) for name, model in self.models.items()
+        }
+        if self.train is not None and self._encoded is not None:
+            features[None] = self._encoded.features(test.replace(X=test.features_like(self.train)))
+        return features
 
-    def _find_seen(self, test: Dataset, dropped: bool) -> NDArray[np.bool_]:
-        """The test rows that any system is known to have been trained on."""
-        found = {}
-        for name, model in self.models.items():
-            features = model.features(test.features_like(model))
-            found[f" of {name}"] = were_seen(model.seen_rows, test.X, features, model.vocabulary)
-        if self.train is not None:
-            features = self._encoded.features(test.replace(X=test.features_like(self.train)))
-            found[""] = were_seen(record_of(self._encoded), test.X, features, self._encoded.vocabulary)
+    def _find_seen(self, test: Dataset, dropped: bool) -> tuple[NDArray[np.bool_], list[str]]:
+        """The test rows that any system is known to have been trained on, and a note if there are some."""
+        found = {
+            f" of {name}": were_seen(model.seen_rows, test.X, self._features[name], model.vocabulary)
+            for name, model in self.models.items()
+        }
+        if (rows := self._encoded) is not None:
+            found[""] = were_seen(record_of(rows), test.X, self._features[None], rows.vocabulary)
         seen: NDArray[np.bool_] = np.any([*found.values()], axis=0)
-        if seen.any():
-            alike = all(np.array_equal(seen, each) for each in found.values())
-            whose = "" if alike else " and".join(name for name, each in found.items() if each.any())
-            fate = "They were left out." if dropped else "--drop-seen leaves them out."
-            self.notes.append(f"{seen.sum():,} of {len(test):,} test rows were also training rows{whose}. {fate}")
-        return seen
-
-    def _training_counts(self) -> tuple[Names, NDArray[np.int64], int]:
-        if self.train is not None:
-            return self.train.label_names, self._encoded.label_counts, len(self.train)
-        first = next(iter(self.models.values()))
-        return first.label_names, first.label_counts, first.n_rows
-
-    def _yardstick(
-        self, names: Names, counts: NDArray[np.int64], a: float | None, b: float | None, own: Propensities | None
-    ) -> tuple[metrics.Weights, str]:
-        first, by_formula = next(iter(self.models.values()), None), (a, b) != (None, None)
-        if own is not None and by_formula:
-            raise InputError("give either propensities or A and B")
-        if own is not None:
-            return own_weights(own, names, counts), f"from {without_password(own)}" if isinstance(
-                own, str
-            ) else "of your own"
-        if first and first.own_weights is not None and not by_formula:
-            return first.own_weights, "of your own, as given in training"
-        usual = (first.evaluation_a, first.evaluation_b) if first else (DEFAULT_A, DEFAULT_B)
-        self.pair = a, b = checked_evaluation_pair(usual[0] if a is None else a, usual[1] if b is None else b)
-        return metrics.Weights.from_counts(counts, self.n_training_rows, a, b, names), f"at A = {a:g}, B = {b:g}"
+        if not seen.any():
+            return seen, []
+        alike = all(np.array_equal(seen, each) for each in found.values())
+        whose = "" if alike else " and".join(name or " of --train" for name, each in found.items() if each.any())
+        fate = "They were left out." if dropped else "--drop-seen leaves them out."
+        return seen, [f"{seen.sum():,} of {len(test):,} test rows were also training rows{whose}. {fate}"]
 
     def _baseline(self, name: str) -> Scores:
         bench = self.bench
         if name == "popularity":
             excluded = bench.excluded(bench.names)
             n_excluded = np.zeros(len(bench.test), np.int64) if excluded is None else np.diff(excluded.indptr)
-            shares = np.where(bench.denied, 0, bench.counts / self.n_training_rows)
+            shares = np.where(bench.denied, 0, bench.counts / self.yardstick.n_rows)
             return popularity(shares, bench.names, bench.depth + _SPARE_POPULAR + n_excluded)
         assert self.train is not None
-        rows = self._encoded.features(bench.test.replace(X=bench.test.features_like(self.train)))
-        if not rows.n_columns:
+        assert self._encoded is not None
+        if not (rows := self._features[None]).n_columns:
             raise InputError("knn needs the rows' features, and these files have only labels")
         return nearest_neighbours(self._encoded.X, self._encoded.Y, rows, self.train.label_names)
 
     def _system(self, name: str, given: Model | Scores, reweight: float | None) -> Modelled | Scored:
         if isinstance(given, Model):
-            model = Modelled(self.bench, given)
+            model = Modelled(self.bench, given, self._features[name])
             return model if reweight is None else model.plain_scores()
         if reweight is not None and given.plain is None:
             raise InputError(f"{name}: re-weighting needs scores from 0 up, such as probabilities")

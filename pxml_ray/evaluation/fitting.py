@@ -19,6 +19,8 @@ from ..propensity import inverse_propensity_from_counts
 LABELS_PER_BIN = 20
 _LEAST_DESCENDANTS = 5
 _LEAST_BINS = 3
+_MOST_LEVELS, _MOST_PAIRS = 100, 200_000_000  # A long cycle makes every label an ancestor of every other.
+_ROWS_PER_BLOCK = 100_000
 _BOUNDS = (0, np.log(1e-3)), (3, np.log(1e3))  # Of A and ln B.
 
 
@@ -51,13 +53,10 @@ def fit_from_counts(
     """
     from scipy.optimize import least_squares
 
-    counts, true, recorded = (
-        np.asarray(each, float) for each in (counts, true, counts if recorded is None else recorded)
-    )
-    if (
-        not counts.shape == true.shape == recorded.shape
-        or not ((recorded >= 0) & (recorded <= np.minimum(counts, true))).all()
-    ):
+    counts, true = np.asarray(counts, float), np.asarray(true, float)
+    recorded = counts if recorded is None else np.asarray(recorded, float)
+    alike = counts.shape == true.shape == recorded.shape
+    if not alike or not ((recorded >= 0) & (recorded <= np.minimum(counts, true))).all():
         raise InputError("each label needs a training count and a true count, neither below its recorded count")
     x, y = _bins(counts, true, recorded)
     if len(x) < _LEAST_BINS:
@@ -104,18 +103,30 @@ def fit_from_hierarchy(train: Dataset, edges: Iterable[tuple[Any, Any]]) -> Prop
             "whose rows must each name a child and then its parent"
         )
     # Rows that have only the label itself are no evidence: they are known because it was recorded.
-    Y = sp.csr_array(train.Y, dtype=bool)
-    implied = Y @ ancestors[:n_labels, :n_labels]
-    return fit_from_counts(Y.sum(axis=0), len(train), implied.sum(axis=0) * used, (implied * Y).sum(axis=0) * used)
+    Y, ancestors = sp.csr_array(train.Y, dtype=bool), ancestors[:n_labels, :n_labels]
+    true, recorded = np.zeros((2, n_labels), np.int64)
+    for start in range(0, len(train), _ROWS_PER_BLOCK):
+        rows = Y[start : start + _ROWS_PER_BLOCK]
+        implied = rows @ ancestors
+        true += np.bincount(implied.indices, minlength=n_labels)
+        recorded += np.bincount((implied * rows).indices, minlength=n_labels)
+    return fit_from_counts(Y.sum(axis=0), len(train), true * used, recorded * used)
 
 
 def _ancestors(names: Names, children: list[str], parents: list[str]) -> Any:
     """True where the column is above the row. Cycles are allowed, as Wikipedia's categories have them."""
     edges = np.ones(len(children), bool), (names.find(children), names.find(parents))
-    reach = sp.csr_array(edges, shape=(len(names), len(names)))
-    while (wider := reach + reach @ reach).nnz > reach.nnz:
-        reach = wider
-    return reach > sp.eye_array(len(names), dtype=bool)
+    reach = newest = above = sp.csr_array(edges, shape=(len(names), len(names)))
+    for _ in range(_MOST_LEVELS):
+        if reach.nnz + np.diff(above.indptr)[newest.indices].sum() > _MOST_PAIRS:
+            break
+        if not (newest := (newest @ above) > reach).nnz:
+            return reach > sp.eye_array(len(names), dtype=bool)
+        reach = reach + newest
+    raise InputError(
+        f"the hierarchy has over {_MOST_LEVELS} levels, or over {_MOST_PAIRS:,} pairs of a label and an ancestor: "
+        "cut its long cycles, or give a part of it"
+    )
 
 
 def read_hierarchy(path: str | os.PathLike[str], encoding: str | None = None) -> list[tuple[str, str]]:

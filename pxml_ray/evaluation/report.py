@@ -18,15 +18,14 @@ from .comparison import VARIANT, Comparison
 def render(comparison: Comparison) -> str:
     breakdown, ks = Breakdown(comparison), range(1, K + 1)
     scores = comparison.scores_at(ks)
-    deciles, calibrations, curves = (
-        {name: measure(name) for name in scores}
-        for measure in (breakdown.deciles, breakdown.calibration, breakdown.trade_off)
-    )
+    deciles = {name: breakdown.deciles(name) for name in scores}
+    calibrations = {name: breakdown.calibration(name) for name in scores}
+    curves = {name: breakdown.trade_off(name) for name in scores}
     figures = {
         "cutoffs": plots.by_cutoff(scores),
-        "deciles": plots.by_decile(breakdown, deciles),  # type: ignore[arg-type]
-        "calibration": plots.reliability(calibrations),  # type: ignore[arg-type]
-        "trade_off": plots.trade_off(curves, scores),  # type: ignore[arg-type]
+        "deciles": plots.by_decile(breakdown, deciles),
+        "calibration": plots.reliability(calibrations),
+        "trade_off": plots.trade_off(curves, scores),
     }
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.filters |= {"percent": lambda value: f"{100 * value:.2f}", "count": "{:,}".format}

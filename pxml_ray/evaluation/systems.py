@@ -67,7 +67,7 @@ class Scored:
         labels, _, keys, plain, _ = self.allowed
         if power is not None:
             assert plain is not None
-            keys = plain * (self.bench.weights**power)[labels.indices]
+            keys = plain * self.bench.weights[labels.indices] ** power
         places = best_places(labels, keys, self.bench.depth)
         entries = np.where(places < 0, -1, places + labels.indptr[:-1, None])
         probabilities = np.append(plain, 0)[entries] if plain is not None and plain.max(initial=0) <= 1 else None
@@ -79,15 +79,18 @@ class Modelled:
 
     can_reweight = True
 
-    def __init__(self, bench: Bench, model: Model) -> None:
-        self.bench, self.model = bench, model
-        self._features = model.features(bench.test.features_like(model))
+    def __init__(self, bench: Bench, model: Model, features: Csr) -> None:
+        self.bench, self.model, self._features = bench, model, features
+        self._answers: dict[float, Answers] = {}
         self._ids = np.append(bench.names.ids_of(model.label_names), -1).astype(np.int32)
         self._filters: Any = {"exclude": bench.excluded(model.label_names), "denied": bench.denied[self._ids[:-1]]}
 
     def answers(self, tail_weight: float | None = None) -> Answers:
-        labels, _, probabilities = self._rank(self.bench.depth, tail_weight)
-        return Answers(labels, probabilities)
+        t = self.model.params.tail_weight if tail_weight is None else tail_weight
+        if t not in self._answers:
+            labels, _, probabilities = self._rank(self.bench.depth, t)
+            self._answers[t] = Answers(labels, probabilities)
+        return self._answers[t]
 
     def plain_scores(self) -> Scored:
         """Its whole shortlist with no tail factor, to be re-weighted like any score file."""

@@ -37,6 +37,8 @@ def test_evidence_that_cannot_be_used_is_refused(tagged_texts):
     for fit, message in [
         (lambda: fit_from_hierarchy(train, [("a", "b")]), "no training label, such as 'tag 0'"),
         (lambda: fit_from_hierarchy(train, cycle), "too little evidence: 6 labels"),
+        (lambda: fit_from_hierarchy(train, [(n, (n + 1) % 300) for n in range(300)]), "over 100 levels"),
+        (lambda: fit_from_hierarchy(train, [pair for n in range(20_000) for pair in ((n, "x"), ("x", n))]), "pairs"),
         (lambda: fit_from_audit(train, Dataset.from_texts(["new"], [["tag 1"]])), "such as row 1"),
         (lambda: fit_from_counts(TRUE_COUNTS, 100_000, TRUE_COUNTS), "every label known to be true was recorded"),
         (lambda: fit_from_counts([3], 10, [2]), "neither below"),

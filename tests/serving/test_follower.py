@@ -24,6 +24,7 @@ def test_a_retrained_folder_is_followed_and_the_node_keeps_one_copy(follow, fold
     follower = follow()
     before = follower.predictor
     other_model.save(folder)
+    text_model.save(next(tmp_path.glob("cache/*")) / "scratch" / "model")  # As a replica that was killed leaves it.
     follower.refresh()
     assert answers(follower) == other_model.answers(["w1x0"])
     assert before.answer(["w1x0"], Options()) == text_model.answers(["w1x0"])
