@@ -9,6 +9,7 @@ from .errors import InputError
 from .intrinsics import signed, unsigned
 from .jit import F32, I64, U8, OutF32Table, OutI32Table, frozen, hot_entry, inline
 from .params import checked_number
+from .rarity import Tail, tail_factor
 from .select import keep_largest, sort_falling
 from .sparse import NO_VALUES, Csr, entries, longest_row, row_length
 
@@ -51,7 +52,7 @@ class Ranking(NamedTuple):
 
 @hot_entry
 def write_best(
-    candidates: Csr, scores: F32, factors: F32, probabilities: F32, rows: I64, filters: Filters, size: int, out: Ranking
+    candidates: Csr, scores: F32, tail: Tail, probabilities: F32, rows: I64, filters: Filters, size: int, out: Ranking
 ) -> I64:
     """Write the answers for `rows`. Return those whose full shortlist of `size` the filters left too short."""
     k, width = out.labels.shape[1], longest_row(candidates)
@@ -62,10 +63,7 @@ def write_best(
         for pair in entries(candidates, position):
             label = candidates.indices[pair]
             allowed = _is_allowed(filters, row, label)
-            places[n], keys[n] = (
-                signed(pair) - start,
-                scores[pair] * (factors[label] if len(factors) else np.float32(1)),
-            )
+            places[n], keys[n] = signed(pair) - start, scores[pair] * tail_factor(tail, label)
             n += unsigned(allowed & (probabilities[pair] >= filters.min_probability))
             n_allowed += allowed
         n_best = keep_largest(places, keys, signed(n), k)

@@ -38,7 +38,7 @@ class Explainer:
     """Scores one row, and the row without each of its features in turn."""
 
     def __init__(self, ranker: Ranker, row: Csr, answered: NDArray[Any], k: int, tail_weight: float | None) -> None:
-        self.ranker, self.factors = ranker, ranker.tail_factors(tail_weight)
+        self.ranker, self.tail = ranker, ranker.tail(tail_weight)
         self.scratch = ranker.borrow_scratch()
         self.scaled = scaled_rows(row, np.zeros(1, np.int64), ranker.scaling)
         self.size = max(k, ranker.params.shortlist_size)
@@ -54,7 +54,7 @@ class Explainer:
         self.row_of_entry = self.scored.labels.row_of_each_entry()
 
     def explain(self, label: int, terms: Names, n_features: int) -> dict[str, Any]:
-        labels, scores, factors, _ = self.scored
+        labels, scores, tail, _ = self.scored
         found = np.flatnonzero(labels.indices == label)
         score, *without = np.bincount(self.row_of_entry[found], scores[found], labels.n_rows).tolist()
         listed = bool(len(found) and found[0] < labels.indptr[1])
@@ -62,8 +62,8 @@ class Explainer:
         effects = 1 - np.array(without) / score if score else np.zeros(len(without))
         return {
             "shortlisted": listed,
-            "score": float(np.float32(score) * (factors[label] if len(factors) else 1)),
-            "stages": stages | {"tail_factor": float(self.factors[label])},
+            "score": float(np.float32(score) * (tail.factors(label) if tail.power else 1)),
+            "stages": stages | {"tail_factor": float(self.tail.factors(label))},
             "features": self._raising(label, effects, terms, n_features),
         }
 
@@ -96,7 +96,7 @@ class Explainer:
 
     def _score(self, rows: Csr) -> Any:
         scaled = scaled_rows(rows, np.arange(rows.n_rows), self.ranker.scaling)
-        return self.ranker.parts.score(scaled, self.size, self.factors, self.ranker.params, self.scratch)
+        return self.ranker.parts.score(scaled, self.size, self.tail, self.ranker.params, self.scratch)
 
 
 def _without_each(row: Csr, places: NDArray[Any]) -> Csr:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from .errors import InputError
 from .jit import frozen
+from .sparse import Csr
 
 Parts = TypeVar("Parts")
 
@@ -22,7 +23,12 @@ def flatten(value: Any, name: str) -> dict[str, NDArray[Any]]:
 def unflatten(kind: type[Parts], name: str, arrays: Mapping[str, NDArray[Any]]) -> Parts:
     """The inverse of `flatten`, which checks each array against the annotations of `kind`."""
     hints = get_type_hints(kind, include_extras=True)
-    return kind(*(_restore(hint, f"{name}.{field}", arrays) for field, hint in hints.items()))
+    parts = {field: _restore(hint, f"{name}.{field}", arrays) for field, hint in hints.items()}
+    # `check_csr` looks at a matrix's values in its own pass.
+    for field, part in () if kind is Csr else parts.items():
+        if isinstance(part, np.ndarray) and part.dtype.kind == "f" and not np.isfinite(part).all():
+            raise InputError(f"{name}.{field} holds NaN or infinity")
+    return kind(**parts)
 
 
 def _restore(hint: Any, name: str, arrays: Mapping[str, NDArray[Any]]) -> Any:
@@ -40,6 +46,4 @@ def _checked(name: str, arrays: Mapping[str, NDArray[Any]], dtype: str, ndim: in
     array = arrays.get(name)
     if array is None or array.dtype != dtype or array.ndim != ndim:
         raise InputError(f"{name} is missing, or is not a {ndim}-dimensional array of {dtype}")
-    if array.dtype.kind == "f" and not np.isfinite(array).all():
-        raise InputError(f"{name} holds NaN or infinity")
     return frozen(np.require(array, requirements=["C", "A"]))

@@ -8,11 +8,9 @@ from .jit import I64, entry
 from .sparse import Csr, entries
 
 
-def held_out_rows(X: Csr, n_rows: int, seed: int) -> NDArray[np.bool_]:
-    """A mask of at most `n_rows` random rows. Identical rows are all in it or all out of it."""
-    if n_rows == 0:
-        return np.zeros(X.n_rows, bool)
-    _, group, sizes = np.unique(hash_rows(X, seed), return_inverse=True, return_counts=True)
+def held_out_rows(X: Csr, n_rows: int, seed: int, among: I64 | slice = slice(None)) -> NDArray[np.bool_]:
+    """A mask, over the rows `among`, of at most `n_rows` random ones. Identical rows are all in it or all out of it."""
+    _, group, sizes = np.unique(hash_rows(X, seed)[among], return_inverse=True, return_counts=True)
     # A text repeated many times would fill the sample alone.
     sizes[sizes > max(n_rows // 10, 1)] = 0
     return np.asarray(((sizes > 0) & (np.cumsum(sizes) <= n_rows))[group])

@@ -1,8 +1,9 @@
 """A trained model at the level of numbers: rows of features in, label ids out."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from numbers import Integral
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +11,11 @@ from numpy.typing import NDArray
 from .best import Filters, Ranking, checked_filters, write_best
 from .errors import InputError
 from .flat import flatten, unflatten
-from .jit import F32, I64
+from .jit import F32, I64, frozen
 from .methods.plus import Plus
 from .methods.published import Published
 from .params import Params, checked_number, parameters_of
-from .propensity import inverse_propensity_from_counts
+from .rarity import Rarity, Tail
 from .scaling import Scaling, rows_by_length, scaled_rows
 from .sparse import Csr
 from .tail.shortlist import Scratch, new_scratch
@@ -24,35 +25,19 @@ MAX_K = 100_000
 # A block is large enough to share the cost of reading each vector, and small enough to stay in the CPU's cache.
 _ENTRIES_PER_BLOCK = 2**19
 _LEAST_ROWS_PER_THREAD = 128
-_FACTORS_KEPT = 4
 
 
 def parts_type(params: Params) -> type[Plus] | type[Published]:
     return Plus if params.method == "pfastrexml+" else Published
 
 
-class Rarity(NamedTuple):
-    """How often each label was seen in training."""
-
-    counts: I64
-    n_rows: int
-    given_weights: F32  # the user's own 1/p; empty if it follows from A and B
-
-    def weights(self, params: Params) -> NDArray[np.float64]:
-        if len(self.given_weights):
-            return self.given_weights.astype(np.float64)
-        return inverse_propensity_from_counts(self.counts, self.n_rows, params.propensity_a, params.propensity_b)
-
-
 class Ranker:
-    """Safe to share between threads. `label_counts` and `n_rows` describe the rows it was trained on."""
+    """Safe to share between threads."""
 
     def __init__(self, params: Params, scaling: Scaling, rarity: Rarity, parts: Plus | Published) -> None:
         self.params, self.scaling, self.rarity, self.parts = params, scaling, rarity, parts
-        self.label_counts, self.n_rows = rarity.counts, rarity.n_rows
         self.n_features, self.n_labels = len(scaling.weights), len(rarity.counts)
         self._shortlist_size = params.shortlist_size if "shortlist_size" in parameters_of(params.method) else 1
-        self._factors: dict[float, F32] = {}
         self._idle_scratch: list[Scratch] = []
 
     def with_params(self, params: Params) -> "Ranker":
@@ -81,7 +66,7 @@ class Ranker:
             raise InputError(f"X has {X.n_columns:,} features, but the model was trained on {self.n_features:,}")
         if not isinstance(k, (int, Integral)) or isinstance(k, bool) or not 1 <= k <= MAX_K:
             raise InputError(f"k must be a whole number from 1 to {MAX_K:,}, not {k!r}")
-        factors = self.tail_factors(tail_weight)
+        tail = self.tail(tail_weight)
         filters = checked_filters((n_rows, self.n_labels), exclude, denied, min_probability)
         out = Ranking(
             np.empty((n_rows, k), np.int32), np.empty((n_rows, k), np.float32), np.empty((n_rows, k), np.float32)
@@ -89,34 +74,40 @@ class Ranker:
         rows = rows_by_length(X)
         size = max(int(k), self._shortlist_size)
         while len(rows):
-            rows = self._rank_rows(X, rows, size, factors, filters, out, n_jobs)
+            rows = self._rank_rows(X, rows, size, tail, filters, out, n_jobs)
             size *= 4  # for rows whose shortlists the filters emptied
         return out
 
-    def tail_factors(self, tail_weight: float | None = None) -> F32:
-        """(1/p)^t for each label."""
-        t = self.params.tail_weight if tail_weight is None else checked_number("tail_weight", tail_weight)
-        if (factors := self._factors.get(t)) is None:
-            factors = np.minimum(self.rarity.weights(self.params) ** t, 1e30).astype(np.float32)
-            self._factors = dict(list(self._factors.items())[1 - _FACTORS_KEPT :]) | {t: factors}
-        return factors
+    def tail(self, tail_weight: float | None = None) -> Tail:
+        """The labels' factors (1/p)^t."""
+        if tail_weight is None or (power := checked_number("tail_weight", tail_weight)) == self.params.tail_weight:
+            return self._own_tail
+        return Tail(self._weights, power)
 
-    def _rank_rows(
-        self, X: Csr, rows: I64, size: int, factors: F32, filters: Filters, out: Ranking, n_jobs: int
-    ) -> I64:
+    @cached_property
+    def _weights(self) -> F32:
+        return self.rarity.weights(self.params)
+
+    @cached_property
+    def _own_tail(self) -> Tail:
+        """Raised to its power once, since most calls use it."""
+        tail = Tail(self._weights, float(self.params.tail_weight))
+        return tail if tail.power in (0, 1) else Tail(frozen(tail.factors(slice(None))), 1.0)
+
+    def _rank_rows(self, X: Csr, rows: I64, size: int, tail: Tail, filters: Filters, out: Ranking, n_jobs: int) -> I64:
         if len(rows) == 1:
-            return self._rank_block(X, size, factors, filters, out, rows)
+            return self._rank_block(X, size, tail, filters, out, rows)
         n_threads = max(min(n_jobs, len(rows) // _LEAST_ROWS_PER_THREAD), 1)
         load = len(rows) * max(min(size, self.n_labels), len(X.data) / X.n_rows) / _ENTRIES_PER_BLOCK
         n_blocks = min(n_threads * (int(load / n_threads) + 1), len(rows))
         blocks = [rows[first::n_blocks].copy() for first in range(n_blocks)]
         return np.concatenate(
-            ThreadWorkers(n_threads).map("Ranking", self._rank_block, (X, size, factors, filters, out), blocks)
+            ThreadWorkers(n_threads).map("Ranking", self._rank_block, (X, size, tail, filters, out), blocks)
         )
 
-    def _rank_block(self, X: Csr, size: int, factors: F32, filters: Filters, out: Ranking, rows: I64) -> I64:
+    def _rank_block(self, X: Csr, size: int, tail: Tail, filters: Filters, out: Ranking, rows: I64) -> I64:
         scratch = self.borrow_scratch()
-        scored = self.parts.score(scaled_rows(X, rows, self.scaling), size, factors, self.params, scratch)
+        scored = self.parts.score(scaled_rows(X, rows, self.scaling), size, tail, self.params, scratch)
         self.return_scratch(scratch)
         return write_best(*scored, rows, filters, size, out)
 

@@ -17,15 +17,15 @@ class Scaling(NamedTuple):
     centre: F32  # the mean row of dense data; empty for sparse data
 
 
-def fit_scaling(X: Csr, idf_power: float) -> Scaling:
-    """Weigh features by a power of their inverse document frequency, and centre dense data."""
-    frequency = X.column_counts()
-    weights = (frequency > 0) * (1 + np.log((X.n_rows + 1) / (frequency + 1))) ** idf_power
+def fit_scaling(X: Csr, rows: I64, idf_power: float) -> Scaling:
+    """Weigh features by a power of their inverse document frequency, and centre dense data, going by `rows`."""
+    frequency = X.column_counts(rows)
+    weights = (frequency > 0) * (1 + np.log((len(rows) + 1) / (frequency + 1))) ** idf_power
     scaling = frozen(Scaling(weights.astype(np.float32), NO_VALUES))
-    if 2 * len(X.data) <= X.n_rows * X.n_columns or X.n_columns < _LEAST_CENTRED_WIDTH:
+    if 2 * frequency.sum() <= len(rows) * X.n_columns or X.n_columns < _LEAST_CENTRED_WIDTH:
         return scaling
     # Embeddings share an offset that makes all rows look alike.
-    sample = scaled_rows(X, np.arange(0, X.n_rows, X.n_rows // _SAMPLE_ROWS + 1), scaling)
+    sample = scaled_rows(X, rows[:: len(rows) // _SAMPLE_ROWS + 1].copy(), scaling)
     # The 1 added leaves something of a row when all rows are the same.
     centre = np.bincount(sample.indices, sample.data, X.n_columns) / (sample.n_rows + 1)
     return scaling._replace(centre=frozen(centre.astype(np.float32)))

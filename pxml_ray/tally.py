@@ -12,6 +12,8 @@ from .sparse import NO_VALUES, Csr, empty_csr, entries, finished, row_length, wi
 
 # Keeps a sum that cancels or underflows distinct from one never touched.
 _TRACE = np.float32(1e-30)
+# A larger group is sampled: its mean is known well enough, and float32 sums lose precision as they grow.
+_MOST_MEMBERS = 2**17
 
 
 class Tally(NamedTuple):
@@ -37,9 +39,8 @@ def add_entries(tally: Tally, n_touched: int, matrix: Csr, positions: range, sca
     return n_touched
 
 
-def pruned_means(groups: Csr, rows: Csr, limit: int, priority: F32 | None = None) -> Csr:
+def pruned_means(groups: Csr, rows: Csr, limit: int, priority: F32 = NO_VALUES) -> Csr:
     """The mean of the rows that each group lists, cut to the `limit` largest by |mean| · priority. Ids are unsorted."""
-    priority = NO_VALUES if priority is None else priority
     return _pruned_means(groups, rows, limit, priority, new_tally(rows.n_columns), np.empty(rows.n_columns, np.uint32))
 
 
@@ -48,7 +49,7 @@ def _pruned_means(groups: Csr, rows: Csr, limit: int, priority: F32, tally: Tall
     n_groups = len(groups.indptr) - 1
     means = empty_csr(n_groups, 16 * n_groups, rows.n_columns)
     for group in range(n_groups):
-        n_members, n_touched = row_length(groups, group), _add_members(tally, groups, group, rows)
+        n_members, n_touched = _add_members(tally, groups, group, rows)
         for k in span(0, n_touched):
             kept[k] = column = tally.touched[k]
             tally.keys[k] = abs(tally.sums[column]) * (priority[column] if len(priority) else np.float32(1))
@@ -64,9 +65,11 @@ def _pruned_means(groups: Csr, rows: Csr, limit: int, priority: F32, tally: Tall
 
 
 @loop
-def _add_members(tally: Tally, groups: Csr, group: int, rows: Csr) -> int:
-    n_touched = signed(0)
-    for k in entries(groups, group):
-        prefetch_ahead(rows, groups.indices, signed(k), len(groups.indices))
+def _add_members(tally: Tally, groups: Csr, group: int, rows: Csr) -> tuple[int, int]:
+    """Return the numbers of members added and of columns touched."""
+    n_touched, step = signed(0), row_length(groups, group) // _MOST_MEMBERS + 1
+    chosen = range(groups.indptr[group], groups.indptr[group + 1], step)
+    for k in chosen:
+        prefetch_ahead(rows, groups.indices, k, len(groups.indices))
         n_touched = add_entries(tally, n_touched, rows, entries(rows, groups.indices[k]), np.float32(1))
-    return n_touched
+    return len(chosen), n_touched

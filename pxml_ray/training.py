@@ -7,11 +7,13 @@ from numpy.typing import ArrayLike
 
 from .errors import InputError
 from .holdout import held_out_rows
-from .jit import compile_all, frozen
+from .jit import I64, compile_all, frozen
 from .methods.base import TrainingRows
 from .params import Params
-from .ranker import Ranker, Rarity, parts_type
+from .ranker import Ranker, parts_type
+from .rarity import Rarity
 from .scaling import fit_scaling, scaled_rows
+from .sizing import Size
 from .sparse import NO_VALUES, Csr
 from .workers import Workers
 
@@ -22,16 +24,17 @@ def train_ranker(
     X: Csr, Y: Csr, params: Params, workers: Workers, inverse_propensity: ArrayLike | None = None
 ) -> Ranker:
     """`inverse_propensity`, a value for each label, takes the place of the formula in A and B."""
-    usable = _usable_rows(X, Y)
-    if not usable.all():
-        X, Y = X.take(usable), Y.take(usable)
-    method = parts_type(params)
-    rarity = frozen(Rarity(Y.column_counts(), Y.n_rows, _checked_weights(inverse_propensity, Y.n_columns)))
-    scaling = fit_scaling(X, method.idf_power())
-    held = held_out_rows(X, method.n_held_out(X.n_rows), params.random_state)
-    order = np.argsort(held, kind="stable")
-    X, Y = scaled_rows(X, order, scaling), Y.pattern().take(order).with_data(np.ones(len(Y.indices), np.float32))
-    rows = TrainingRows(X, Y, int((~held).sum()), frozen(rarity.weights(params).astype(np.float32)))
+    usable, method = _usable_rows(X, Y), parts_type(params)
+    given_weights = _checked_weights(inverse_propensity, Y.n_columns)
+    memory = Size.of(X, Y).memory(method.made_entries(Y, len(X.indices) / X.n_rows, params))
+    workers.prepare((X, Y, params, given_weights), memory)
+    scaling = fit_scaling(X, usable, method.idf_power())
+    held = held_out_rows(X, method.n_held_out(len(usable)), params.random_state, usable)
+    order = usable[np.argsort(held, kind="stable")]
+    Y = Y.pattern().take(order)
+    rarity = frozen(Rarity(Y.column_counts(), Y.n_rows, given_weights))
+    X, Y = workers.share((scaled_rows(X, order, scaling), Y.with_data(np.ones(len(Y.indices), np.float32))))
+    rows = TrainingRows(X, Y, int((~held).sum()), rarity.weights(params))
     return Ranker(params, scaling, rarity, method.train(rows, params, workers))
 
 
@@ -40,7 +43,7 @@ def warm_up() -> None:
     compile_all()
 
 
-def _usable_rows(X: Csr, Y: Csr) -> np.ndarray:
+def _usable_rows(X: Csr, Y: Csr) -> I64:
     """Rows without labels would act as negatives for every label, and rows without features teach nothing."""
     if X.n_rows != Y.n_rows:
         raise InputError(f"X has {X.n_rows:,} rows but Y has {Y.n_rows:,}")
@@ -49,7 +52,7 @@ def _usable_rows(X: Csr, Y: Csr) -> np.ndarray:
         raise InputError("no training row has both features and labels")
     if not usable.all():
         _log.info(f"Left out {(~usable).sum():,} of {X.n_rows:,} rows, which have no labels or no features.")
-    return usable
+    return np.flatnonzero(usable)
 
 
 def _checked_weights(given: ArrayLike | None, n_labels: int) -> np.ndarray:

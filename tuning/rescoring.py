@@ -26,7 +26,7 @@ class StoredScores:
         probe = ranker.with_params(replace(ranker.params, alpha=0, gamma=2)) if reranks else ranker
         self.labels, scores, probabilities = split.rank(probe, max(k, ranker.params.shortlist_size), n_jobs)
         self.log_probabilities = np.where(self.labels < 0, np.float32(-1e30), np.log(np.maximum(probabilities, 1e-30)))
-        self.log_weights = np.log(ranker.tail_factors(1))[self.labels]
+        self.log_weights = np.log(ranker.tail(1).factors(self.labels))
         self.distances = np.log(1 / np.where(self.labels < 0, 0.5, scores) - 1) if reranks else None
         self.k = k
 

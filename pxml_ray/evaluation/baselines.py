@@ -28,7 +28,7 @@ def popularity(shares: NDArray[np.float64], names: Names, depths: NDArray[np.int
 
 def nearest_neighbours(X_train: Csr, Y_train: Csr, X_test: Csr, names: Names) -> Scores:
     """A label's share of the votes of the nearest rows by cosine. A vote is the cosine cubed, so the nearest lead."""
-    scaling = fit_scaling(X_train, 0)
+    scaling = fit_scaling(X_train, np.arange(X_train.n_rows), 0)
     train, test = (scaled_rows(X, np.arange(X.n_rows), scaling).to_scipy() for X in (X_train, X_test))
     by_feature, size = train.T.tocsr(), _PAIRS_PER_BLOCK // X_train.n_rows + 1
     votes = [_votes(test[start : start + size] @ by_feature) for start in range(0, X_test.n_rows, size)]

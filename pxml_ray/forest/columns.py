@@ -28,9 +28,10 @@ class Columns(NamedTuple):
 
 
 @kernel
-def columns_of(matrix: Csr) -> Columns:
-    """All the rows of a matrix, as a root node."""
-    size, transposed = len(matrix.data), transpose(matrix)
+def columns_of(matrix: Csr, node_rows: U32) -> Columns:
+    """Some rows of a matrix, as a root node."""
+    transposed = transpose(matrix, node_rows)
+    size = len(transposed.data)
     ids, starts = np.empty(size, np.uint32), np.empty(min(size, matrix.n_columns) + 1, np.int64)
     for column in range(matrix.n_columns):
         for k in entries(transposed, column):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..intrinsics import mix, sealed, signed, span, unsigned
-from ..jit import F32, U8, U32, entry, inline, kernel, loop
+from ..jit import F32, I64, U8, U32, entry, inline, kernel, loop
 from ..sparse import Csr, empty_csr, finished, with_room
 from .columns import Columns, columns_of, number_columns, partition_entries, partition_rows
 from .separator import Separator, fit_separator, new_separator, reset_separator
@@ -21,6 +21,19 @@ class Growth(NamedTuple):
     max_leaf_size: int
     c_delta: float
     c_rank: float
+
+
+class Sizes(NamedTuple):
+    """A range of numbers of rows."""
+
+    above: int
+    up_to: int
+
+
+class Grown(NamedTuple):
+    trees: Trees
+    members: Csr  # each leaf's rows
+    open_seeds: I64  # for each leaf that is yet to be grown, its node's seed; 0 for the others
 
 
 class _Node(NamedTuple):
@@ -45,21 +58,21 @@ class _Workspace(NamedTuple):
 
 
 @entry
-def grow_tree(X: Csr, gains: Csr, seed: int, growth: Growth) -> tuple[Trees, U32]:
-    """A tree, and the leaf of each row."""
-    n_rows, work = len(X.indptr) - 1, _new_workspace(X, gains)
+def grow_tree(X: Csr, gains: Csr, rows: U32, seed: int, growth: Growth, put_off: Sizes) -> Grown:
+    """The tree under a node with these rows and this seed. Nodes of a size to `put_off` are left as open leaves."""
+    n_rows, work = len(rows), _new_workspace(X, gains, rows)
     separators = empty_csr(n_rows, n_rows, X.n_columns)
     biases, links = np.empty(n_rows, np.float32), np.empty(2 * n_rows + 1, np.int32)
-    leaf_of_row = np.empty(n_rows, np.uint32)
+    leaf_starts, open_seeds = np.empty(n_rows + 1, np.int64), np.empty(n_rows, np.int64)
     n_inner = n_leaves = signed(0)
-    pending = [_Node(0, unsigned(seed), (0, n_rows), (0, len(X.data)), (0, len(gains.data)))]
+    pending = [_Node(0, unsigned(seed), (0, n_rows), (0, len(work.features.ids)), (0, len(work.labels.ids)))]
     while pending:
         node = pending.pop()
-        n_weights = _find_split(work, node, growth)
+        is_open = put_off.above < node.rows[1] - node.rows[0] <= put_off.up_to
+        n_weights = 0 if is_open else _find_split(work, node, growth)
         if n_weights == 0:
-            links[node.link] = ~n_leaves
-            for position in span(*node.rows):
-                leaf_of_row[work.rows[position]] = n_leaves
+            links[node.link], leaf_starts[n_leaves] = ~n_leaves, node.rows[0]
+            open_seeds[n_leaves] = signed(node.seed) * is_open
             n_leaves += 1
             continue
         separators = with_room(separators, n_inner, n_weights)
@@ -69,8 +82,11 @@ def grow_tree(X: Csr, gains: Csr, seed: int, growth: Growth) -> tuple[Trees, U32
         pending.append(right)
         pending.append(left)
         n_inner += 1
+    leaf_starts[n_leaves] = n_rows
     children, root = sealed(links[1 : 2 * n_inner + 1]), sealed(links[:1])
-    return Trees(finished(separators, n_inner), sealed(biases[:n_inner]), children, root), leaf_of_row
+    trees = Trees(finished(separators, n_inner), sealed(biases[:n_inner]), children, root)
+    members = Csr(sealed(leaf_starts[: n_leaves + 1]), sealed(work.rows), sealed(biases[:0]), len(X.indptr) - 1)
+    return Grown(trees, members, sealed(open_seeds[:n_leaves]))
 
 
 @loop
@@ -131,12 +147,9 @@ def _store_separator(work: _Workspace, n_weights: int, tree: Csr, node: int) -> 
 
 
 @kernel
-def _new_workspace(X: Csr, gains: Csr) -> _Workspace:
-    n_rows = len(X.indptr) - 1
-    features, labels = columns_of(X), columns_of(gains)
+def _new_workspace(X: Csr, gains: Csr, rows: U32) -> _Workspace:
+    n_rows = len(rows)
+    features, labels = columns_of(X, rows), columns_of(gains, rows)
     ranking, separator = new_ranking(n_rows, len(labels.starts)), new_separator(n_rows, len(features.starts))
     sides, places, spare = np.empty(n_rows, np.uint8), np.empty(n_rows, np.uint32), np.empty(n_rows + 1, np.uint32)
-    rows = np.empty(n_rows, np.uint32)
-    for row in range(n_rows):
-        rows[row] = row
-    return _Workspace(rows, features, labels, ranking, separator, sides, places, spare)
+    return _Workspace(rows.copy(), features, labels, ranking, separator, sides, places, spare)

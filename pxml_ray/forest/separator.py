@@ -90,15 +90,15 @@ def _choose_working_set(features: Columns, n_columns: int, separator: Separator)
 
 @inline
 def _descend_coordinate(features: Columns, column: int, separator: Separator) -> None:
-    slope = curvature = np.float32(0)
+    slope = curvature = 0.0  # In float32 these sums would stop growing at 16 million rows.
     for k in column_entries(features, column):
         row, value = features.rows[k], features.values[k]
         slope += value * separator.slopes[row]
         curvature += value * value * separator.curvatures[row]
     weight = separator.weights[column]
-    pull = weight * curvature - slope
+    pull = np.float32(weight * curvature - slope)
     shrunk = pull - min(max(pull, np.float32(-1)), np.float32(1))
-    updated = shrunk / (curvature + np.float32(1e-12))
+    updated = shrunk / np.float32(curvature + 1e-12)
     if updated != weight:
         separator.weights[column] = updated
         for k in column_entries(features, column):

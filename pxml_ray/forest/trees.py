@@ -9,7 +9,7 @@ from ..dots import Probe, dot_rows
 from ..errors import InputError
 from ..intrinsics import ONE, sealed, signed, span, unsigned
 from ..jit import F32, I32, U32, I32Table, frozen, hot_entry, loop
-from ..sparse import Csr, check_csr, stack_rows
+from ..sparse import MAX_IDS, Csr, check_csr, stack_rows
 
 
 class Trees(NamedTuple):
@@ -27,6 +27,8 @@ class Trees(NamedTuple):
 
 def join_trees(trees: Sequence[Trees]) -> Trees:
     """One forest, in which each tree's nodes and leaves follow those of the tree before."""
+    if (n_leaves := sum(tree.n_leaves for tree in trees)) > MAX_IDS:
+        raise InputError(f"the forest has {n_leaves:,} leaves, over the limit of {MAX_IDS:,}: raise max_leaf_size")
     children: list[I32] = []
     roots: list[I32] = []
     n_inner = n_leaves = 0

@@ -1,19 +1,11 @@
 """What the methods share."""
 
-from itertools import pairwise
-from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import NamedTuple
 
 from ..jit import F32
+from ..rarity import Tail
+from ..sizing import Size
 from ..sparse import Csr
-
-# Blocks depend on the data alone, never on the number of workers.
-_WORK_PER_JOB = 800_000
-_MOST_JOBS = 1024
-
-Block = tuple[int, int]
 
 
 class TrainingRows(NamedTuple):
@@ -23,6 +15,11 @@ class TrainingRows(NamedTuple):
     Y: Csr
     n_fitting: int
     weights: F32  # 1/p for each label
+
+    @property
+    def workspace(self) -> int:
+        """The bytes that a job on a block of them needs."""
+        return Size.of(self.X, self.Y).block_workspace()
 
     def between(self, start: int, stop: int) -> tuple[Csr, Csr]:
         return self.X.slice(start, stop), self.Y.slice(start, stop)
@@ -37,17 +34,9 @@ class TrainingRows(NamedTuple):
 
 
 class Scored(NamedTuple):
-    """Each row's candidate labels. They are ranked by `scores`, times their label's factor if there are any."""
+    """Each row's candidate labels. They are ranked by `scores`, times their factor in `tail`."""
 
     labels: Csr
     scores: F32
-    factors: F32
+    tail: Tail
     probabilities: F32
-
-
-def even_blocks(cumulative_work: NDArray[Any], least_work: int = 0) -> list[Block]:
-    """An even number of ranges of items with about equal work, given the work before each item and after the last."""
-    total, n_items = int(cumulative_work[-1]), len(cumulative_work) - 1
-    n_jobs = min(2 * (total // (2 * max(_WORK_PER_JOB, least_work)) + 1), _MOST_JOBS)
-    cuts = np.searchsorted(cumulative_work, np.arange(1, n_jobs) * (total / n_jobs))
-    return list(pairwise(sorted({0, *cuts.tolist(), n_items})))

@@ -2,12 +2,15 @@
 
 from typing import NamedTuple, Self
 
+import numpy as np
+
 from ..errors import InputError
 from ..forest import Forest, check_forest
 from ..forest.trees import find_leaves
 from ..jit import F32, F32Table
 from ..params import Params
-from ..sparse import NO_VALUES, Csr, check_csr
+from ..rarity import NO_TAIL, Tail
+from ..sparse import Csr, check_csr
 from ..tail.calibrator import probabilities
 from ..tail.evidence import LabelFacts
 from ..tail.network import UNIT_WIDTH
@@ -32,17 +35,27 @@ class Plus(NamedTuple):
     def n_held_out(n_rows: int) -> int:
         return min(n_rows // 5, 1500 + n_rows // 50, 20_000)
 
+    @staticmethod
+    def made_entries(Y: Csr, features_a_row: float, params: Params) -> int:
+        """An estimate of the most entries that the stages hold at once."""
+        # Each of a label's rows brings it new features, up to about a hundred.
+        vectors = np.minimum(Y.column_counts() * features_a_row, 100).sum()
+        return int(params.n_trees * (len(Y.indices) + 6 * Y.n_rows) + max(2 * vectors, vectors + 25 * Y.n_rows))
+
     @classmethod
     def train(cls, rows: TrainingRows, params: Params, workers: Workers) -> Self:
-        label_rows = rows.Y.pattern().transposed()
-        forest, draft_leaves, reached = stages.train_forest(rows, params, workers)
-        (draft_index, index), (draft_facts, facts) = stages.describe_labels(rows, label_rows, workers)
-        candidates, held = stages.shortlist_rows(rows, reached, draft_leaves, draft_index, params, workers)
-        del draft_leaves, draft_index, reached
+        """Each draft is dropped once it has been used, before its final part is made."""
+        label_rows = workers.share(rows.Y.pattern().transposed())
+        trees, reached = stages.grow_and_walk(rows, params, workers)
+        draft = stages.describe_rows(rows, rows.n_fitting, label_rows, reached, trees.n_leaves, workers)
+        candidates, held = stages.shortlist_rows(rows, reached, draft, params, workers)
+        draft_facts = draft.facts
+        del draft
         scorers, held_scores = stages.train_scorers(rows, label_rows, candidates, held.labels, params, workers)
         del candidates
         network = stages.calibrate(rows, held, held_scores, draft_facts, params, workers)
-        return cls(forest, index, scorers, facts, network)
+        final = stages.describe_rows(rows, rows.X.n_rows, label_rows, reached, trees.n_leaves, workers)
+        return cls(Forest(trees, final.leaves), final.index, scorers, final.facts, network)
 
     def check(self, params: Params, n_features: int, n_labels: int) -> None:
         check_forest(self.forest, n_features, n_labels)
@@ -54,13 +67,13 @@ class Plus(NamedTuple):
         if len(self.facts.log_counts) != n_labels or self.network.shape[1] != UNIT_WIDTH:
             raise InputError("the calibrator does not match the labels")
 
-    def score(self, X: Csr, size: int, factors: F32, params: Params, scratch: Scratch) -> Scored:
+    def score(self, X: Csr, size: int, tail: Tail, params: Params, scratch: Scratch) -> Scored:
         shortlists, scores = self.evidence(X, size, scratch)
         chances = probabilities(X, shortlists, scores, self.facts, self.network, scratch)
-        return Scored(shortlists.labels, chances, factors, chances)
+        return Scored(shortlists.labels, chances, tail, chances)
 
     def evidence(self, X: Csr, size: int, scratch: Scratch) -> tuple[Shortlists, F32]:
         """The rows' shortlists, and each shortlisted label's linear score."""
         reached = find_leaves(self.forest.trees, X, scratch.probe)
-        shortlists = make_shortlists(X, reached, self.forest.leaves, self.index, NO_VALUES, size, scratch)
+        shortlists = make_shortlists(X, reached, self.forest.leaves, self.index, NO_TAIL, size, scratch)
         return shortlists, shortlist_products(X, shortlists.labels, self.scorers, scratch)

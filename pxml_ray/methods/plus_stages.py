@@ -4,115 +4,125 @@ The calibrator needs rows that the other parts have not seen, yet no row should 
 trees' splits is made twice, cheaply: a draft without the held-out rows, which scores them, and a final one with them.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
+from ..blocks import Block, even_blocks
 from ..dots import new_probe, padded
-from ..forest import Forest, fill_leaves, grow, join_forests
-from ..forest.trees import find_leaves
-from ..jit import F32, U32, F32Table, I32Table, frozen
+from ..forest import fill_leaves
+from ..forest.subtrees import grow_trees
+from ..forest.trees import Trees, find_leaves
+from ..jit import F32, F32Table, I32Table, frozen
 from ..params import Params
-from ..sparse import NO_VALUES, Csr, join_columns, stack_rows
+from ..rarity import NO_TAIL
+from ..sparse import NO_VALUES, Csr, stack_rows
+from ..sparse.pieces import Piece, column_offsets, gather_columns, piece_of
 from ..tail.calibrator import fit_network
-from ..tail.centroids import index_entries, inverted_index
+from ..tail.centroids import index_depth, index_entries, index_lists
 from ..tail.evidence import LabelFacts, companions_of, evidence_table, label_facts
 from ..tail.network import average_networks
 from ..tail.scorers import LabelBlock, fit_scorers
 from ..tail.shortlist import Index, Shortlists, make_shortlists, new_scratch
 from ..workers import Workers
-from .base import Block, TrainingRows, even_blocks
+from .base import TrainingRows
 
 _LABELS_PER_LEAF = 64
 _CANDIDATES_PER_ROW = 40
 _N_NETWORKS = 2
 
 
-def train_forest(rows: TrainingRows, params: Params, workers: Workers) -> tuple[Forest, Csr, I32Table]:
-    """The forest, its draft leaves, and the leaves that each row reaches."""
-    grown = workers.map("Growing trees", _grow_tree, (rows, params), range(params.n_trees))
-    forests, drafts, reached = zip(*grown, strict=True)
-    first_leaves = np.cumsum([0, *(draft.n_rows for draft in drafts[:-1])], dtype=np.int32)
-    return join_forests(forests), stack_rows(drafts), np.stack(reached, axis=1).view(np.int32) + first_leaves
+class Description(NamedTuple):
+    """The parts that only sum over rows."""
+
+    leaves: Csr
+    index: Index  # type: ignore[assignment]
+    facts: LabelFacts
 
 
-def _grow_tree(rows: TrainingRows, params: Params, number: int) -> tuple[Forest, Csr, U32]:
+def grow_and_walk(rows: TrainingRows, params: Params, workers: Workers) -> tuple[Trees, I32Table]:
+    """The trees, and the leaf that each row reaches in each."""
     X, Y = rows.fitting
-    # The index finds the rarest labels, so the trees need lean only half as far towards them.
-    worth = np.sqrt(rows.weights)
-    tree, leaf_of_row = grow(X, Y.with_data(worth[Y.indices]), params, number)
-    held = find_leaves(tree, rows.held_out[0], new_probe(X.n_columns))
-    leaf_of_row = np.concatenate([leaf_of_row, held[:, 0].astype(np.uint32)])
-    draft, final = (fill_leaves(tree, leaf_of_row, seen, _LABELS_PER_LEAF, worth) for seen in (Y, rows.Y))
-    return Forest(tree, final), draft, leaf_of_row
+    trees, members = grow_trees(X, Y.with_data(_worth(rows)[Y.indices]), params, workers)
+    grown_in = members.transposed().indices.view(np.int32).reshape(-1, params.n_trees)
+    return trees, workers.share(np.vstack([grown_in, find_leaves(trees, rows.held_out[0], new_probe(X.n_columns))]))
 
 
-def describe_labels(rows: TrainingRows, label_rows: Csr, workers: Workers) -> tuple[list[Index], list[LabelFacts]]:
-    """The index and the facts about labels: each as a draft, then final."""
-    blocks = even_blocks(label_rows.indptr)
-    items = [(n_seen, block) for n_seen in (rows.n_fitting, rows.X.n_rows) for block in blocks]
-    described = workers.map("Describing labels", _describe_block, (rows, label_rows), items)
-    versions = described[: len(blocks)], described[len(blocks) :]
-    entries = [[entries for entries, _, _ in version] for version in versions]
-    indexes = workers.map("Indexing labels", _index_version, (entries, rows.X.is_full), range(len(versions)))
-    facts = [
-        label_facts(np.concatenate([counts for _, counts, _ in version]), stack_rows([last for *_, last in version]))
-        for version in versions
-    ]
-    return indexes, facts
+def _worth(rows: TrainingRows) -> F32:
+    """The index finds the rarest labels, so the trees need lean only half as far towards them."""
+    return np.sqrt(rows.weights)
 
 
-def _describe_block(rows: TrainingRows, label_rows: Csr, item: tuple[int, Block]) -> tuple[Csr, F32, Csr]:
-    n_seen, (first, last) = item
-    members = label_rows.slice(first, last)
-    members = members.where(members.indices < n_seen)
-    counts = np.diff(members.indptr).astype(np.float32)
-    return index_entries(members, rows.X), counts, companions_of(members, first, rows.Y)
+def describe_rows(
+    rows: TrainingRows, n_seen: int, label_rows: Csr, reached: I32Table, n_leaves: int, workers: Workers
+) -> Description:
+    """What the first `n_seen` rows say of the leaves and labels."""
+    leaves = fill_leaves(_members(reached[:n_seen], n_leaves), rows.Y, _LABELS_PER_LEAF, _worth(rows), workers)
+    blocks = even_blocks(label_rows.indptr * 4, least_work=rows.X.n_columns)
+    described = workers.map("Describing labels", _describe_block, (rows, label_rows, n_seen), blocks, rows.workspace)
+    pieces, counts, companions = zip(*described, strict=True)
+    facts = label_facts(np.concatenate(counts), stack_rows(companions))
+    blocks = even_blocks(column_offsets(pieces, rows.X.n_columns), least_work=5000 * len(pieces))
+    lists = workers.map("Indexing labels", _index_block, (pieces, rows.X.is_full), blocks, rows.workspace)
+    del described, pieces
+    return Description(leaves, Index(stack_rows(lists), index_depth(rows.X.is_full)), facts)
 
 
-def _index_version(entries: list[list[Csr]], dense: bool, version: int) -> Index:
-    return inverted_index(stack_rows(entries[version]), dense)
+def _members(reached: I32Table, n_leaves: int) -> Csr:
+    indptr = np.arange(len(reached) + 1) * reached.shape[1]
+    return frozen(Csr(indptr, reached.ravel().view(np.uint32), NO_VALUES, n_leaves)).transposed()
+
+
+def _describe_block(rows: TrainingRows, label_rows: Csr, n_seen: int, labels: Block) -> tuple[Piece, F32, Csr]:
+    """The labels' entries for the index, their counts and their companions."""
+    members = label_rows.slice(*labels).before_column(n_seen)
+    piece = piece_of(index_entries(members, rows.X), labels[0], label_rows.n_rows)
+    return piece, np.diff(members.indptr).astype(np.float32), companions_of(members, labels[0], rows.Y)
+
+
+def _index_block(pieces: list[Piece], dense: bool, features: Block) -> Csr:
+    return index_lists(gather_columns(pieces, *features), dense)
 
 
 def shortlist_rows(
-    rows: TrainingRows, reached: I32Table, leaves: Csr, index: Index, params: Params, workers: Workers
-) -> tuple[list[Csr], Shortlists]:
-    """The rows that shortlist each label, in blocks of rows; and the held-out rows' shortlists."""
-    # Each block has an offset for every label, so with many labels there are fewer blocks.
-    blocks = even_blocks(np.arange(rows.n_fitting + 1) * _CANDIDATES_PER_ROW, least_work=4 * leaves.n_columns)
-    blocks.append((rows.n_fitting, rows.X.n_rows))
-    found = workers.map("Shortlisting", _shortlist_block, (rows, reached, leaves, index, params), blocks)
-    held = found[-1][1]
-    assert held is not None
-    return [candidates for candidates, _ in found], held
+    rows: TrainingRows, reached: I32Table, draft: Description, params: Params, workers: Workers
+) -> tuple[list[Piece], Shortlists]:
+    """The rows that shortlist each label, and the held-out rows' shortlists, which are made as in prediction."""
+    leaves, index, _ = draft
+    # The other rows only supply negatives, for which less will do.
+    shared = rows.X, reached, leaves, index._replace(depth=index.depth // 2)
+    blocks = even_blocks(np.arange(rows.n_fitting + 1) * _CANDIDATES_PER_ROW, least_work=leaves.n_columns)
+    candidates = workers.map("Shortlisting", _find_candidates, shared, blocks, rows.workspace)
+    held = _shortlists(rows.X, reached, leaves, index, params.shortlist_size, (rows.n_fitting, rows.X.n_rows))
+    return [*candidates, piece_of(held.labels.pattern(), rows.n_fitting, rows.X.n_rows)], held
 
 
-def _shortlist_block(
-    rows: TrainingRows, reached: I32Table, leaves: Csr, index: Index, params: Params, block: Block
-) -> tuple[Csr, Shortlists | None]:
-    X, held_out = rows.X.slice(*block), block[0] == rows.n_fitting
-    # Held-out rows are treated as in prediction. The others only supply negatives, for which less will do.
-    size, depth = (params.shortlist_size, index.depth) if held_out else (_CANDIDATES_PER_ROW, index.depth // 2)
+def _find_candidates(X: Csr, reached: I32Table, leaves: Csr, index: Index, block: Block) -> Piece:
+    found = _shortlists(X, reached, leaves, index, _CANDIDATES_PER_ROW, block)
+    return piece_of(found.labels.pattern(), block[0], X.n_rows)
+
+
+def _shortlists(X: Csr, reached: I32Table, leaves: Csr, index: Index, size: int, block: Block) -> Shortlists:
     scratch = new_scratch(X.n_columns, leaves.n_columns)
-    found = make_shortlists(X, reached[slice(*block)], leaves, index._replace(depth=depth), NO_VALUES, size, scratch)
-    return found.labels.pattern().transposed(), found if held_out else None
+    return make_shortlists(X.slice(*block), reached[slice(*block)], leaves, index, NO_TAIL, size, scratch)
 
 
 def train_scorers(
-    rows: TrainingRows, label_rows: Csr, candidates: list[Csr], held: Csr, params: Params, workers: Workers
+    rows: TrainingRows, label_rows: Csr, candidates: list[Piece], held: Csr, params: Params, workers: Workers
 ) -> tuple[Csr, F32]:
     """The final scorers, and the drafts' scores for the held-out rows' shortlists."""
-    blocks = even_blocks(sum((block.indptr for block in candidates), 2 * label_rows.indptr))
-    fitted = workers.map("Training scorers", _fit_block, (rows, label_rows, candidates, params), blocks)
+    blocks = even_blocks(column_offsets(candidates, label_rows.n_rows) + 2 * label_rows.indptr)
+    fitted = workers.map("Training scorers", _fit_block, (rows, label_rows, candidates, params), blocks, rows.workspace)
     held_scores = np.empty(len(held.indices), np.float32)
     held_scores[held.positions_by_column()] = np.concatenate([scores for _, scores in fitted])
     return stack_rows([scorers for scorers, _ in fitted]), held_scores
 
 
 def _fit_block(
-    rows: TrainingRows, label_rows: Csr, candidates: list[Csr], params: Params, labels: Block
+    rows: TrainingRows, label_rows: Csr, candidates: list[Piece], params: Params, labels: Block
 ) -> tuple[Csr, F32]:
-    joined = join_columns([block.slice(*labels) for block in candidates])
     costs = frozen(np.float32(params.c_label) * rows.weights[slice(*labels)])
-    block = LabelBlock(labels[0], label_rows.slice(*labels), joined, costs, params.c_label)
+    block = LabelBlock(labels[0], label_rows.slice(*labels), gather_columns(candidates, *labels), costs, params.c_label)
     scorers, scores = fit_scorers(rows.X, rows.n_fitting, block, params.random_state)
     return padded(scorers.with_sorted_ids()), scores
 
@@ -124,4 +134,4 @@ def calibrate(
     signals = evidence_table(X, held, scores, facts, new_scratch(X.n_columns, Y.n_columns))
     shared = signals, Y.contains(held.labels), rows.weights[held.labels.indices]
     seeds = [params.random_state * _N_NETWORKS + number for number in range(_N_NETWORKS)]
-    return average_networks(workers.map("Calibrating", fit_network, shared, seeds))
+    return average_networks(workers.map("Calibrating", fit_network, shared, seeds, 2 * signals.nbytes))

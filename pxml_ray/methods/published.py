@@ -4,18 +4,21 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from ..blocks import Block, even_blocks
 from ..dots import padded
 from ..errors import InputError
-from ..forest import Forest, check_forest, fill_leaves, grow, join_forests
+from ..forest import Forest, check_forest, fill_leaves
+from ..forest.subtrees import grow_trees
 from ..forest.trees import find_leaves
 from ..jit import F32
 from ..params import Params
-from ..sparse import Csr, check_csr, stack_rows
+from ..rarity import NO_TAIL, Tail
+from ..sparse import NO_VALUES, Csr, check_csr, stack_rows
 from ..tail.centroids import squared_lengths
 from ..tail.shortlist import Index, Scratch, make_shortlists, shortlist_products
 from ..tally import pruned_means
 from ..workers import Workers
-from .base import Block, Scored, TrainingRows, even_blocks
+from .base import Scored, TrainingRows
 
 _LABELS_PER_LEAF = 200
 _FEATURES_PER_CENTROID = 4096
@@ -34,14 +37,20 @@ class Published(NamedTuple):
     def n_held_out(n_rows: int) -> int:
         return 0
 
+    @staticmethod
+    def made_entries(Y: Csr, features_a_row: float, params: Params) -> int:
+        """An estimate of the most entries that the stages hold at once."""
+        vectors = np.minimum(Y.column_counts() * features_a_row / 2, _FEATURES_PER_CENTROID).sum()
+        return int(params.n_trees * (len(Y.indices) + 4 * Y.n_rows) + vectors * (params.method == "pfastrexml"))
+
     @classmethod
     def train(cls, rows: TrainingRows, params: Params, workers: Workers) -> Self:
-        forest = join_forests(workers.map("Growing trees", _grow_tree, (rows, params), range(params.n_trees)))
+        forest = _grow_forest(rows, params, workers)
         centroids = rows.X.slice(0, 0)
         if params.method == "pfastrexml":
             label_rows = rows.Y.pattern().transposed()
-            blocks = even_blocks(label_rows.indptr)
-            centroids = stack_rows(workers.map("Finding centroids", _centroids, (label_rows, rows.X), blocks))
+            shared, blocks = (label_rows, rows.X), even_blocks(label_rows.indptr * 4)
+            centroids = stack_rows(workers.map("Finding centroids", _centroids, shared, blocks, rows.workspace))
         return cls(forest, centroids, squared_lengths(centroids))
 
     def check(self, params: Params, n_features: int, n_labels: int) -> None:
@@ -50,14 +59,14 @@ class Published(NamedTuple):
         if len(self.squared_lengths) != self.centroids.n_rows:
             raise InputError("the centroids' lengths are incomplete")
 
-    def score(self, X: Csr, size: int, factors: F32, params: Params, scratch: Scratch) -> Scored:
+    def score(self, X: Csr, size: int, tail: Tail, params: Params, scratch: Scratch) -> Scored:
         reached, leaves = find_leaves(self.forest.trees, X, scratch.probe), self.forest.leaves
-        labels = make_shortlists(X, reached, leaves, Index(leaves, depth=0), factors, size, scratch).labels
+        labels = make_shortlists(X, reached, leaves, Index(leaves, depth=0), tail, size, scratch).labels
         if params.method != "pfastrexml":
-            return Scored(labels, labels.data, factors, labels.data)
-        log_forest = np.log(labels.data * factors[labels.indices])
+            return Scored(labels, labels.data, tail, labels.data)
+        log_forest = np.log(labels.data * tail.factors(labels.indices))
         log_score = params.alpha * log_forest + (1 - params.alpha) * self.log_tail(X, labels, params, scratch)
-        return Scored(labels, np.exp(log_score), factors[:0], labels.data)
+        return Scored(labels, np.exp(log_score), NO_TAIL, labels.data)
 
     def log_tail(self, X: Csr, labels: Csr, params: Params, scratch: Scratch) -> F32:
         """log P_tail for each of the rows' labels."""
@@ -66,11 +75,12 @@ class Published(NamedTuple):
         return np.asarray(-logits - np.log1p(np.exp(-logits)), np.float32)
 
 
-def _grow_tree(rows: TrainingRows, params: Params, number: int) -> Forest:
+def _grow_forest(rows: TrainingRows, params: Params, workers: Workers) -> Forest:
     X, Y, _, weights = rows
     plain = params.method == "fastxml"
-    tree, leaf_of_row = grow(X, Y.with_data(_shares_of_ideal_dcg(Y) if plain else weights[Y.indices]), params, number)
-    return Forest(tree, fill_leaves(tree, leaf_of_row, Y, _LABELS_PER_LEAF, None if plain else np.sqrt(weights)))
+    gains = Y.with_data(_shares_of_ideal_dcg(Y) if plain else weights[Y.indices])
+    trees, members = grow_trees(X, gains, params, workers)
+    return Forest(trees, fill_leaves(members, Y, _LABELS_PER_LEAF, NO_VALUES if plain else np.sqrt(weights), workers))
 
 
 def _shares_of_ideal_dcg(Y: Csr) -> F32:

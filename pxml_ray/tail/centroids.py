@@ -7,7 +7,6 @@ from ..jit import F32, entry, frozen
 from ..select import keep_largest, sort_falling
 from ..sparse import Csr, empty_csr, finished, longest_row, row_length
 from ..tally import pruned_means
-from .shortlist import Index
 
 _FEATURES_PER_LABEL = 100
 
@@ -27,10 +26,13 @@ def index_entries(label_rows: Csr, X: Csr) -> Csr:
     return centroids.with_data(centroids.data * np.repeat(scales.astype(np.float32), np.diff(centroids.indptr)))
 
 
-def inverted_index(entries: Csr, dense: bool) -> Index:
+def index_lists(entries_by_feature: Csr, dense: bool) -> Csr:
     """No one feature of a dense row says much about its labels, so its lists are longer and are read further."""
-    length, depth = (512, 2000) if dense else (64, 100)
-    return Index(_strongest_first(entries.transposed(), length), depth)
+    return _strongest_first(entries_by_feature, 512 if dense else 64)
+
+
+def index_depth(dense: bool) -> int:
+    return 2000 if dense else 100
 
 
 @entry

@@ -7,6 +7,7 @@ import numpy as np
 from ..dots import Probe, dot_rows, new_probe, prefetch_ahead, prefetch_row
 from ..intrinsics import prefetch, sealed, signed, span, unsigned
 from ..jit import F32, U32, I32Table, ScratchF32, ScratchU32, hot_entry, loop
+from ..rarity import Tail, tail_factor
 from ..select import keep_largest
 from ..sparse import Csr, empty_csr, entries, finished, row_length
 from ..tally import Tally, add_entries, new_tally
@@ -21,7 +22,7 @@ class Index(NamedTuple):
 
 class Shortlists(NamedTuple):
     labels: Csr  # with their mean frequency in the row's leaves
-    matches: F32  # each label's score from the index, if there are no priorities
+    matches: F32  # each label's score from the index, if `priority` is NO_TAIL
 
 
 class Scratch(NamedTuple):
@@ -40,9 +41,9 @@ def new_scratch(n_features: int, n_labels: int) -> Scratch:
 
 @hot_entry
 def make_shortlists(
-    X: Csr, reached: I32Table, leaves: Csr, index: Index, priority: F32, size: int, scratch: Scratch
+    X: Csr, reached: I32Table, leaves: Csr, index: Index, priority: Tail, size: int, scratch: Scratch
 ) -> Shortlists:
-    """Each row's best `size` labels by (leaf frequency + index score) · priority. No priorities means all 1."""
+    """Each row's best `size` labels by (leaf frequency + index score) · their factor in `priority`."""
     n_rows, tally = len(reached), scratch.tally
     size = min(size, leaves.n_columns)
     out, matches = empty_csr(n_rows, n_rows * size, leaves.n_columns), np.empty(n_rows * size, np.float32)
@@ -82,12 +83,12 @@ def _add_matches(index: Csr, X: Csr, row: int, depth: int, tally: Tally, n_touch
 
 @loop
 def _keep_best(
-    tally: Tally, n_touched: int, priority: F32, size: int, frequencies: F32, out: Csr, matches: F32, row: int
+    tally: Tally, n_touched: int, priority: Tail, size: int, frequencies: F32, out: Csr, matches: F32, row: int
 ) -> None:
     sums, touched, keys = tally
     for k in span(0, n_touched):
         label = touched[k]
-        keys[k] = max(sums[label] * (priority[label] if len(priority) else np.float32(1)), np.float32(0))
+        keys[k] = max(sums[label] * tail_factor(priority, label), np.float32(0))
         sums[label] = 0
     n_kept, start = keep_largest(touched, keys, n_touched, size), unsigned(out.indptr[row])
     for k in span(0, n_kept):

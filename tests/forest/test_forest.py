@@ -1,11 +1,18 @@
 import numpy as np
 import pytest
 
+from pxml_ray import blocks
 from pxml_ray.dots import new_probe
-from pxml_ray.forest import fill_leaves, grow
+from pxml_ray.forest import fill_leaves, subtrees
 from pxml_ray.forest.trees import find_leaves
 from pxml_ray.params import Params
-from pxml_ray.sparse import as_csr
+from pxml_ray.sparse import NO_VALUES, as_csr
+from pxml_ray.training import train_ranker
+from pxml_ray.workers.threads import ThreadWorkers
+
+
+def grow(X, Y):
+    return subtrees.grow_trees(X, Y, Params.resolve(method="fastxml", n_trees=1), ThreadWorkers(1))
 
 
 def walk(trees, row):
@@ -16,7 +23,8 @@ def walk(trees, row):
 
 
 def test_rows_walk_to_the_leaves_they_grew_in(topics):
-    tree, leaf_of_row = grow(topics.X, topics.Y, Params.resolve(method="fastxml"), 0)
+    tree, members = grow(topics.X, topics.Y)
+    leaf_of_row = members.transposed().indices
     reached = find_leaves(tree, topics.X, new_probe(topics.X.n_columns))[:, 0]
     assert tree.n_leaves > 50
     np.testing.assert_array_equal(reached, leaf_of_row)
@@ -24,14 +32,34 @@ def test_rows_walk_to_the_leaves_they_grew_in(topics):
 
 
 def test_leaves_hold_label_frequencies(topics):
-    tree, leaf_of_row = grow(topics.X, topics.Y, Params.resolve(method="fastxml"), 0)
+    tree, members = grow(topics.X, topics.Y)
+    leaf_of_row = members.transposed().indices
     Y = topics.Y.to_scipy().toarray()
     expected = [Y[leaf_of_row == leaf].mean(axis=0) for leaf in range(tree.n_leaves)]
-    np.testing.assert_allclose(fill_leaves(tree, leaf_of_row, topics.Y, 1000, None).to_scipy().toarray(), expected)
+    leaves = fill_leaves(members, topics.Y, 1000, NO_VALUES, ThreadWorkers(1))
+    np.testing.assert_allclose(leaves.to_scipy().toarray(), expected)
+
+
+class CountingWorkers(ThreadWorkers):
+    def map(self, stage, job, shared, items, workspace=0):
+        self.jobs = [*getattr(self, "jobs", []), (stage, len(items))]
+        return super().map(stage, job, shared, items, workspace)
+
+
+@pytest.mark.parametrize("method", ["pfastrexml", "pfastrexml+"])
+def test_subtrees_and_small_blocks_give_the_same_model(topics, method, monkeypatch):
+    params, whole, cut = Params.resolve(method=method, n_trees=2), CountingWorkers(1), CountingWorkers(2)
+    expected = train_ranker(topics.X, topics.Y, params, whole).arrays()
+    monkeypatch.setattr(subtrees, "_MOST_ENTRIES_UNCUT", 1000)
+    monkeypatch.setattr(blocks, "_WORK_PER_JOB", 2000)
+    np.testing.assert_equal(train_ranker(topics.X, topics.Y, params, cut).arrays(), expected)
+    rounds = [n_jobs for stage, n_jobs in cut.jobs if stage == "Growing subtrees"]
+    assert len(rounds) >= 2
+    assert max(rounds) > 64 > sum(n_jobs for _, n_jobs in whole.jobs)
 
 
 def test_identical_rows_make_one_leaf():
-    tree, _ = grow(as_csr(np.ones((100, 3))), as_csr(np.eye(100)), Params.resolve(), 0)
+    tree, _ = grow(as_csr(np.ones((100, 3))), as_csr(np.eye(100)))
     assert tree.n_leaves == 1
 
 

@@ -6,7 +6,7 @@ import pytest
 from scipy.special import expit
 
 from pxml_ray.forest import columns, separator, sides
-from pxml_ray.sparse import as_csr
+from pxml_ray.sparse import as_csr, row_numbers
 
 N_ROWS = 200
 
@@ -20,7 +20,7 @@ rank_labels, new_ranking = from_python(sides.rank_labels), from_python(sides.new
 
 
 def root_node(table):
-    node = columns_of(as_csr(table))
+    node = columns_of(as_csr(table), row_numbers(len(table)))
     return node, number_columns(node, 0, len(node.ids))
 
 

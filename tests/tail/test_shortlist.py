@@ -2,7 +2,8 @@ import numpy as np
 
 from pxml_ray.dots import padded
 from pxml_ray.forest.trees import find_leaves
-from pxml_ray.sparse import NO_VALUES, as_csr
+from pxml_ray.rarity import NO_TAIL
+from pxml_ray.sparse import as_csr
 from pxml_ray.tail import evidence
 from pxml_ray.tail.shortlist import make_shortlists, new_scratch, shortlist_products
 
@@ -16,7 +17,7 @@ def test_shortlists_hold_the_best_sums_of_leaves_and_index(topics, plus):
     scratch = new_scratch(plus.n_features, plus.n_labels)
     reached = find_leaves(parts.forest.trees, X, scratch.probe)
     whole_index = parts.index._replace(depth=10**6)
-    labels, matches = make_shortlists(X, reached, parts.forest.leaves, whole_index, NO_VALUES, 10, scratch)
+    labels, matches = make_shortlists(X, reached, parts.forest.leaves, whole_index, NO_TAIL, 10, scratch)
 
     forest, index = dense(parts.forest.leaves)[reached].mean(axis=1), dense(X) @ dense(parts.index.lists)
     pairs = labels.row_of_each_entry(), labels.indices
@@ -42,7 +43,7 @@ def test_signals(topics, plus):
     table, labels = evidence.evidence_table(X, shortlists, scores, parts.facts, scratch), shortlists.labels.indices
     rough = np.zeros(plus.n_labels)
     rough[labels] = 1 / (1 + np.exp(5 - 8 * scores))
-    shares, rarity = dense(parts.facts.companions), (plus.label_counts + 0.5) ** -0.5
+    shares, rarity = dense(parts.facts.companions), (plus.rarity.counts + 0.5) ** -0.5
     expected = {
         evidence.RARITY: rarity,
         evidence.COMPANY: shares @ rough / (shares.sum(axis=1) + 1e-6),

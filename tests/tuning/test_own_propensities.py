@@ -15,6 +15,6 @@ def test_trials_and_the_winner_are_trained_and_scored_with_them(tagged_texts, tm
     train, test = tagged_texts
     (file := tmp_path / "own.tsv").write_text("".join(f"{name}\t3\n" for name in train.label_names))
     result = tune(train=train, test=test, propensities=str(file), trials=1, workdir=tmp_path)
-    assert set(result.model.ranker.tail_factors(1).tolist()) == {3}
+    assert set(result.model.ranker.rarity.given_weights.tolist()) == {3}
     for scores in result.best.metrics, result.test_metrics:
         assert scores["PSP_raw@5"] == pytest.approx(3 * scores["P@5"])

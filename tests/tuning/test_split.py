@@ -38,7 +38,7 @@ def test_identical_predictions_get_the_same_objective_whatever_the_training_pair
 def test_drafts_have_a_share_of_the_rows_and_of_the_trees(split):
     rankers = [draft.fit(Params.resolve(n_trees=12), ThreadWorkers(1)) for draft in split.drafts(CONFIG)]
     assert [ranker.params.n_trees for ranker in rankers] == [1, 3]
-    assert [ranker.n_rows for ranker in rankers] == [round(split.X_fit.n_rows / share) for share in (8, 3)]
+    assert [ranker.rarity.n_rows for ranker in rankers] == [round(split.X_fit.n_rows / share) for share in (8, 3)]
 
 
 def test_too_few_rows_are_refused():

@@ -1,4 +1,4 @@
-"""The one sparse matrix type that kernels take, and the checks that keep bad arrays away from them."""
+"""The matrix type, and how kernels read and fill it."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -7,9 +7,8 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
-from .errors import InputError
-from .intrinsics import ONE, sealed, signed, span, unsigned
-from .jit import F32, I64, U32, entry, frozen, inline, kernel
+from ..intrinsics import ONE, sealed, signed, span, unsigned
+from ..jit import F32, I64, U32, entry, frozen, inline, kernel
 
 MAX_IDS = 2**31 - 1
 NO_VALUES: F32 = frozen(np.empty(0, np.float32))
@@ -34,19 +33,16 @@ class Csr(NamedTuple):
     def is_full(self) -> bool:
         return len(self.indices) == self.n_rows * self.n_columns
 
-    def column_counts(self) -> I64:
-        return _count_columns(self)
+    def column_counts(self, rows: I64 | None = None) -> I64:
+        """The number of entries in each column, of all rows or of some."""
+        return _count_columns(self, np.arange(self.n_rows) if rows is None else rows)
 
     def row_of_each_entry(self) -> I64:
         return np.repeat(np.arange(self.n_rows), np.diff(self.indptr))
 
     def positions_by_column(self) -> U32:
         """The positions of the entries, in the order that `transposed` gives them."""
-        return (
-            self.with_data(np.arange(len(self.indices), dtype=np.uint32).view(np.float32))
-            .transposed()
-            .data.view(np.uint32)
-        )
+        return self.with_data(row_numbers(len(self.indices)).view(np.float32)).transposed().data.view(np.uint32)
 
     def contains(self, other: "Csr") -> NDArray[np.bool_]:
         """Whether each entry of `other` is one of this matrix's, whose ids must be sorted."""
@@ -58,6 +54,10 @@ class Csr(NamedTuple):
         indptr = np.concatenate([[0], np.cumsum(kept)])[self.indptr]
         return frozen(Csr(indptr, self.indices[kept], self.data[kept[: len(self.data)]], self.n_columns))
 
+    def row(self, number: int) -> U32:
+        """The ids in one row."""
+        return self.indices[self.indptr[number] : self.indptr[number + 1]]
+
     def slice(self, start: int, stop: int) -> "Csr":
         """Consecutive rows, as a view."""
         indptr = self.indptr[start : stop + 1]
@@ -66,13 +66,16 @@ class Csr(NamedTuple):
 
     def take(self, rows: NDArray[Any]) -> "Csr":
         """A copy of the rows with these numbers, or of those that a mask marks."""
-        return _take(self, np.arange(self.n_rows)[rows])
+        return _take(self, row_numbers(self.n_rows)[rows])
+
+    def before_column(self, stop: int) -> "Csr":
+        return self if stop >= self.n_columns else self.where(self.indices < stop)
 
     def with_data(self, data: NDArray[Any]) -> "Csr":
         return self._replace(data=frozen(data.astype(np.float32, copy=False)))
 
     def transposed(self) -> "Csr":
-        return _transposed(self)
+        return _transposed(self, row_numbers(self.n_rows))
 
     def with_sorted_ids(self) -> "Csr":
         return self.transposed().transposed()
@@ -84,96 +87,14 @@ class Csr(NamedTuple):
         return sp.csr_array((self.data, self.indices, self.indptr), shape=(self.n_rows, self.n_columns), copy=True)
 
 
+def row_numbers(n_rows: int) -> U32:
+    return frozen(np.arange(n_rows, dtype=np.uint32))
+
+
 def stack_rows(blocks: Sequence[Csr]) -> Csr:
     indptr = np.concatenate([[0], *(np.diff(block.indptr) for block in blocks)]).cumsum()
     indices = np.concatenate([block.indices for block in blocks])
     return frozen(Csr(indptr, indices, np.concatenate([block.data for block in blocks]), blocks[0].n_columns))
-
-
-def join_columns(blocks: Sequence[Csr]) -> Csr:
-    """Matrices with the same rows, side by side."""
-    starts = np.cumsum([0, *(block.n_columns for block in blocks)]).tolist()
-    moved = [block._replace(indices=block.indices + start) for block, start in zip(blocks, starts, strict=False)]
-    pieces = stack_rows(moved).take(np.arange(len(blocks) * blocks[0].n_rows).reshape(len(blocks), -1).T.ravel())
-    return pieces._replace(indptr=frozen(pieces.indptr[:: len(blocks)].copy()), n_columns=starts[-1])
-
-
-def as_csr(matrix: Any, name: str = "X") -> Csr:
-    """A checked copy of any SciPy sparse matrix or dense table of numbers."""
-    if isinstance(matrix, Csr):
-        return matrix
-    if not (isinstance(matrix, sp.csr_array | sp.csr_matrix) and matrix.ndim == 2):
-        matrix = _as_scipy_csr(matrix, name)
-    n_rows, n_columns = matrix.shape
-    if matrix.dtype.kind not in "buif":
-        raise InputError(f"{name} must hold real numbers, not {matrix.dtype}")
-    if n_rows > MAX_IDS or n_columns > MAX_IDS:
-        raise InputError(f"{name} is {n_rows:,} by {n_columns:,}; the limit is {MAX_IDS:,} each way")
-    ids = matrix.indices
-    if ids.dtype != np.int32 and ids.size and not 0 <= ids.min() <= ids.max() < n_columns:
-        raise InputError(f"{name} {_FAULTS[_OUT_OF_RANGE]}")
-    arrays = matrix.indptr.astype(np.int64), ids.astype(np.uint32), matrix.data.astype(np.float32)
-    for array in arrays:
-        array.setflags(write=False)
-    fault = _find_fault(*arrays, n_columns)
-    if fault == _UNTIDY:
-        tidy = sp.csr_array((arrays[2], ids, matrix.indptr), shape=matrix.shape, copy=True)
-        tidy.sum_duplicates()
-        tidy.eliminate_zeros()
-        return as_csr(tidy, name)
-    if fault:
-        raise InputError(f"{name} {_FAULTS[fault]}")
-    return Csr(*arrays, int(n_columns))
-
-
-def check_csr(matrix: Csr, name: str, shape: tuple[int, int]) -> None:
-    """Refuse a stored matrix that a kernel could not read safely."""
-    if (matrix.n_rows, matrix.n_columns) != shape:
-        raise InputError(f"{name} is {matrix.n_rows} by {matrix.n_columns}, not {shape[0]} by {shape[1]}")
-    if fault := _FAULTS.get(_find_fault(*matrix)):
-        raise InputError(f"{name} {fault}")
-
-
-def _as_scipy_csr(matrix: Any, name: str) -> sp.csr_array:
-    try:
-        table = matrix if sp.issparse(matrix) else np.asarray(matrix, dtype=np.float32)
-        rows = sp.csr_array(table) if table.ndim == 2 else None
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{name} must be a matrix of numbers: {error}") from None
-    if rows is None:
-        raise InputError(f"{name} must have two dimensions, rows and columns, not the shape {table.shape}")
-    return rows
-
-
-_UNTIDY, _NOT_FINITE, _OUT_OF_RANGE, _BAD_OFFSETS = range(1, 5)
-_FAULTS = {
-    _NOT_FINITE: "holds NaN, infinity or a value too large for float32",
-    _OUT_OF_RANGE: "has a column index outside its width",
-    _BAD_OFFSETS: "has row offsets that do not fit its entries",
-}
-
-
-@entry
-def _find_fault(indptr: I64, indices: U32, data: F32, n_columns: int) -> int:
-    if len(indptr) == 0 or indptr[0] != 0 or len(indices) != len(data):
-        return _BAD_OFFSETS
-    for row in range(len(indptr) - 1):
-        if not indptr[row] <= indptr[row + 1] <= len(data):
-            return _BAD_OFFSETS
-    outside = infinite = zeros = falls = 0
-    for k in span(0, indptr[-1]):
-        outside += indices[k] >= n_columns
-        infinite += not np.isfinite(data[k])
-        zeros += data[k] == 0
-    for k in span(1, max(indptr[-1], 1)):
-        falls += indices[k] <= indices[k - ONE]
-    # Ids may fall only where a new row starts.
-    for row in range(1, len(indptr) - 1):
-        if indptr[row - 1] < indptr[row] < indptr[-1]:
-            falls -= indices[indptr[row]] <= indices[indptr[row] - 1]
-    if outside or infinite:
-        return _OUT_OF_RANGE if outside else _NOT_FINITE
-    return _UNTIDY if zeros or falls or indptr[-1] != len(data) else 0
 
 
 @inline
@@ -185,6 +106,14 @@ def entries(matrix: Csr, row: Any) -> range:
 @inline
 def row_length(matrix: Csr, row: Any) -> int:
     return signed(matrix.indptr[row + 1] - matrix.indptr[row])
+
+
+@inline
+def count_entries(matrix: Csr, rows: U32) -> int:
+    size = 0
+    for row in rows:
+        size += row_length(matrix, row)
+    return size
 
 
 @inline
@@ -223,11 +152,8 @@ def finished(matrix: Csr, n_rows: int) -> Csr:
 
 
 @entry
-def _take(matrix: Csr, rows: I64) -> Csr:
-    size = 0
-    for row in rows:
-        size += row_length(matrix, row)
-    taken, end = _empty_like(matrix, len(rows), size, matrix.n_columns), unsigned(0)
+def _take(matrix: Csr, rows: U32) -> Csr:
+    taken, end = _empty_like(matrix, len(rows), count_entries(matrix, rows), matrix.n_columns), unsigned(0)
     for position, row in enumerate(rows):
         for k in entries(matrix, row):
             taken.indices[end] = matrix.indices[k]
@@ -245,33 +171,34 @@ def _empty_like(matrix: Csr, n_rows: int, n_entries: int, n_columns: int) -> Csr
 
 
 @kernel
-def transpose(matrix: Csr) -> Csr:
-    """A writable copy with a row for each column."""
-    n_rows = len(matrix.indptr) - 1
-    columns = _empty_like(matrix, matrix.n_columns, len(matrix.indices), n_rows)
+def transpose(matrix: Csr, rows: U32) -> Csr:
+    """Some of the rows, renumbered from 0, as a writable matrix with a row for each column."""
+    columns = _empty_like(matrix, matrix.n_columns, count_entries(matrix, rows), len(rows))
     slots = columns.indptr[1:]
-    for column in matrix.indices:
-        slots[column] += 1
+    for row in rows:
+        for k in entries(matrix, row):
+            slots[matrix.indices[k]] += 1
     start = 0
     for column in range(matrix.n_columns):
         start, slots[column] = start + slots[column], start
-    for row in range(n_rows):
+    for position, row in enumerate(rows):
         for k in entries(matrix, row):
             slot = slots[matrix.indices[k]]
-            slots[matrix.indices[k]], columns.indices[slot] = slot + 1, row
+            slots[matrix.indices[k]], columns.indices[slot] = slot + 1, position
             if len(matrix.data):
                 columns.data[slot] = matrix.data[k]
     return columns
 
 
 @entry
-def _transposed(matrix: Csr) -> Csr:
-    return finished(transpose(matrix), matrix.n_columns)
+def _transposed(matrix: Csr, rows: U32) -> Csr:
+    return finished(transpose(matrix, rows), matrix.n_columns)
 
 
 @entry
-def _count_columns(matrix: Csr) -> I64:
+def _count_columns(matrix: Csr, rows: I64) -> I64:
     counts = np.zeros(matrix.n_columns, np.int64)
-    for column in matrix.indices:
-        counts[column] += 1
+    for row in rows:
+        for k in entries(matrix, row):
+            counts[matrix.indices[k]] += 1
     return counts

@@ -1,0 +1,94 @@
+"""The checks that keep bad arrays away from kernels, which check no bounds themselves."""
+
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from ..errors import InputError
+from ..intrinsics import ONE, span
+from ..jit import F32, I64, U32, entry
+from .matrix import MAX_IDS, Csr
+
+
+def as_csr(matrix: Any, name: str = "X") -> Csr:
+    """Any SciPy sparse matrix or dense table of numbers, checked. Arrays of the right type are not copied."""
+    if isinstance(matrix, Csr):
+        return matrix
+    if not (isinstance(matrix, sp.csr_array | sp.csr_matrix) and matrix.ndim == 2):
+        matrix = _as_scipy_csr(matrix, name)
+    n_rows, n_columns = matrix.shape
+    if matrix.dtype.kind not in "buif":
+        raise InputError(f"{name} must hold real numbers, not {matrix.dtype}")
+    if n_rows > MAX_IDS or n_columns > MAX_IDS:
+        raise InputError(f"{name} is {n_rows:,} by {n_columns:,}; the limit is {MAX_IDS:,} each way")
+    ids = matrix.indices
+    if ids.dtype != np.int32 and ids.size and not 0 <= ids.min() <= ids.max() < n_columns:
+        raise InputError(f"{name} {_FAULTS[_OUT_OF_RANGE]}")
+    unsigned_ids = ids.view(np.uint32) if ids.dtype == np.int32 else ids
+    arrays = _view_as(matrix.indptr, np.int64), _view_as(unsigned_ids, np.uint32), _view_as(matrix.data, np.float32)
+    fault = _find_fault(*arrays, n_columns)
+    if fault == _UNTIDY:
+        tidy = sp.csr_array((arrays[2], ids, matrix.indptr), shape=matrix.shape, copy=True)
+        tidy.sum_duplicates()
+        tidy.eliminate_zeros()
+        return as_csr(tidy, name)
+    if fault:
+        raise InputError(f"{name} {_FAULTS[fault]}")
+    return Csr(*arrays, int(n_columns))
+
+
+def check_csr(matrix: Csr, name: str, shape: tuple[int, int]) -> None:
+    """Refuse a stored matrix that a kernel could not read safely."""
+    if (matrix.n_rows, matrix.n_columns) != shape:
+        raise InputError(f"{name} is {matrix.n_rows} by {matrix.n_columns}, not {shape[0]} by {shape[1]}")
+    if fault := _FAULTS.get(_find_fault(*matrix)):
+        raise InputError(f"{name} {fault}")
+
+
+def _view_as(array: Any, dtype: type) -> Any:
+    view: Any = np.ascontiguousarray(array, dtype).view()
+    view.setflags(write=False)
+    return view
+
+
+def _as_scipy_csr(matrix: Any, name: str) -> sp.csr_array:
+    try:
+        table = matrix if sp.issparse(matrix) else np.asarray(matrix, dtype=np.float32)
+        rows = sp.csr_array(table) if table.ndim == 2 else None
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must be a matrix of numbers: {error}") from None
+    if rows is None:
+        raise InputError(f"{name} must have two dimensions, rows and columns, not the shape {table.shape}")
+    return rows
+
+
+_UNTIDY, _NOT_FINITE, _OUT_OF_RANGE, _BAD_OFFSETS = range(1, 5)
+_FAULTS = {
+    _NOT_FINITE: "holds NaN, infinity or a value too large for float32",
+    _OUT_OF_RANGE: "has a column index outside its width",
+    _BAD_OFFSETS: "has row offsets that do not fit its entries",
+}
+
+
+@entry
+def _find_fault(indptr: I64, indices: U32, data: F32, n_columns: int) -> int:
+    if len(indptr) == 0 or indptr[0] != 0 or len(indices) != len(data):
+        return _BAD_OFFSETS
+    for row in range(len(indptr) - 1):
+        if not indptr[row] <= indptr[row + 1] <= len(data):
+            return _BAD_OFFSETS
+    outside = infinite = zeros = falls = 0
+    for k in span(0, indptr[-1]):
+        outside += indices[k] >= n_columns
+        infinite += not np.isfinite(data[k])
+        zeros += data[k] == 0
+    for k in span(1, max(indptr[-1], 1)):
+        falls += indices[k] <= indices[k - ONE]
+    # Ids may fall only where a new row starts.
+    for row in range(1, len(indptr) - 1):
+        if indptr[row - 1] < indptr[row] < indptr[-1]:
+            falls -= indices[indptr[row]] <= indices[indptr[row] - 1]
+    if outside or infinite:
+        return _OUT_OF_RANGE if outside else _NOT_FINITE
+    return _UNTIDY if zeros or falls or indptr[-1] != len(data) else 0
