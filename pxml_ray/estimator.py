@@ -16,9 +16,8 @@ from sklearn.utils.validation import validate_data
 
 from . import metrics
 from .data import Dataset, Names
-from .data.dataset import label_matrix
 from .data.inputs import as_inputs, label_names_of
-from .data.names import as_number
+from .data.labels import label_matrix
 from .errors import InputError
 from .explanation import Explanation
 from .model import Answer, Model
@@ -205,7 +204,7 @@ class Scorer:
     tail_weight: float | None = None
 
     def __post_init__(self) -> None:
-        k = as_number(self.metric.rpartition("@")[2])
+        (k,) = Names.of([self.metric.rpartition("@")[2]]).numbers().tolist()
         if self.metric not in (known := metrics.evaluate([[1]], [[0]], [1], [max(k, 1)])):
             raise InputError(f"unknown metric {self.metric!r}; choose from {', '.join(known)}, or another k")
 
@@ -223,7 +222,7 @@ def _as_dataset(X: Any, Y: Any, known: Names | None = None) -> Dataset:
     if Y is None:
         raise InputError("X requires y to be passed, but the target y is None: give the rows' labels, or a Dataset")
     if (lists := _label_lists(Y)) is not None:
-        ids = [as_number(name) for name in set(chain.from_iterable(lists))]
+        ids = Names.of(set(chain.from_iterable(lists))).numbers().tolist()
         return Dataset(
             X, *label_matrix(lists, min(ids, default=0) >= 0 and max(ids, default=0) < len(ids) + _MAX_UNUSED_IDS)
         )

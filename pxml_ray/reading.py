@@ -13,6 +13,11 @@ FORMATS = (
     *("repository", "libsvm", "matrix", "npz", "npy", "arff"),
 )
 DEFAULT_TEST_SHARE = 0.1
+# These options act on rows once they are parsed, so they go with a packed folder as they do with its file.
+AFTER_PARSING = (
+    *("vocab", "filter_file", "cut", "test_share", "repeats", "trained_until"),
+    *("word_ngrams", "char_ngrams", "learn_names"),
+)
 
 
 def _option(help: str, kind: type = str, allowed: Any = None, *, kept: bool = False, use: str = "any") -> Any:

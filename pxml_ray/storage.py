@@ -15,34 +15,35 @@ from xxhash import xxh3_64_hexdigest
 
 from .errors import InputError
 
-FORMAT = "pxml-ray model"
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 _ARRAY_FILE = re.compile(r"[\w.]+-[0-9a-f]{16}\.npy")
 
 
-def check_destination(folder: str | os.PathLike[str]) -> None:
+def check_destination(folder: str | os.PathLike[str], kind: str = "model") -> None:
     """Refuse a place where a model cannot be saved, or where it would replace anything but a model."""
     folder = Path(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         try:
-            _read_manifest(folder)
+            _read_manifest(folder, kind)
         except InputError:
-            raise InputError(f"{folder} exists and is not a model, so it will not be replaced") from None
-    nearest = _nearest_existing(folder)
+            raise InputError(f"{folder} exists and is not a {kind}, so it will not be replaced") from None
+    nearest = nearest_existing(folder)
     if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
         raise InputError(f"cannot write {folder}: {nearest} is not a writable folder")
 
 
-def write_folder(folder: str | os.PathLike[str], fields: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
+def write_folder(
+    folder: str | os.PathLike[str], fields: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]], kind: str = "model"
+) -> None:
     """Save `fields` and `arrays`. One rename publishes them, so a crash leaves any earlier model whole."""
-    check_destination(folder)
+    check_destination(folder, kind)
     folder = Path(folder).resolve()
-    with TemporaryDirectory(prefix=".pxml-", dir=_nearest_existing(folder)) as scratch:
+    with TemporaryDirectory(prefix=".pxml-", dir=nearest_existing(folder)) as scratch:
         draft = Path(scratch, "model")
         draft.mkdir()
         entries = {name: _write_array(draft, name, array) for name, array in arrays.items()}
-        manifest = {"format": FORMAT, "format_version": FORMAT_VERSION, **fields, "arrays": entries}
+        manifest = {"format": f"pxml-ray {kind}", "format_version": FORMAT_VERSION, **fields, "arrays": entries}
         with (draft / MANIFEST).open("w", encoding="utf-8") as file:
             json.dump(manifest | {"checksum": _manifest_checksum(manifest)}, file, indent=2)
             _flush(file)
@@ -53,9 +54,9 @@ def write_folder(folder: str | os.PathLike[str], fields: Mapping[str, Any], arra
             draft.rename(folder)
 
 
-def read_folder(folder: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+def read_folder(folder: str | os.PathLike[str], kind: str = "model") -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
     """The manifest and the read-only arrays, each checked against its checksum."""
-    manifest = _read_manifest(Path(folder))
+    manifest = _read_manifest(Path(folder), kind)
     if (version := manifest.get("format_version")) != FORMAT_VERSION:
         raise InputError(f"it has format version {version}, and this release reads {FORMAT_VERSION}; upgrade pxml-ray")
     if manifest.pop("checksum", None) != _manifest_checksum(manifest):
@@ -94,15 +95,15 @@ def _read_array(folder: Path, entry: Mapping[str, Any]) -> NDArray[Any]:
     return np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
 
 
-def _read_manifest(folder: Path) -> dict[str, Any]:
+def _read_manifest(folder: Path, kind: str) -> dict[str, Any]:
     if not (folder / MANIFEST).is_file():
         raise InputError(f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder")
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
     except ValueError:
         raise InputError(f"{MANIFEST} is truncated or is not JSON") from None
-    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
-        raise InputError(f"{MANIFEST} is not a model's manifest")
+    if not isinstance(manifest, dict) or manifest.get("format") != f"pxml-ray {kind}":
+        raise InputError(f"{MANIFEST} is not a {kind}'s manifest")
     return manifest
 
 
@@ -115,7 +116,7 @@ def _file_checksum(path: Path) -> str:
         return xxh3_64_hexdigest(content)
 
 
-def _nearest_existing(folder: Path) -> Path:
+def nearest_existing(folder: Path) -> Path:
     return next(path for path in (folder, *folder.resolve().parents) if path.exists())
 
 

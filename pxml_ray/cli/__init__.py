@@ -14,6 +14,7 @@ from ..errors import InputError
 COMMANDS = {
     "demo": "Run the whole job on real data: a sweep, a champion and a served answer.",
     "inspect": "Show what a data file holds.",
+    "pack": "Parse a large file once, into a folder that opens at once.",
     "train": "Train a model.",
     "predict": "Rank labels for each row of a file.",
     "explain": "Show what raised each label of an answer.",

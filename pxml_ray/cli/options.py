@@ -3,7 +3,7 @@
 import functools
 import inspect
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -43,9 +43,10 @@ Promotion = Annotated[str | None, Option(metavar="FILE", help="Rows on which to 
 Command = Callable[..., None]
 
 
-def reads_files(*uses: str) -> Callable[[Command], Command]:
+def reads_files(*uses: str, without: Container[str] = ()) -> Callable[[Command], Command]:
     """Gives a command an option for each field of `Reading` with one of these uses; it gets them as `reading`."""
-    chosen = {option.name: option.metadata for option in fields(Reading) if option.metadata["use"] in ("any", *uses)}
+    options = (option for option in fields(Reading) if option.name not in without)
+    chosen = {option.name: option.metadata for option in options if option.metadata["use"] in ("any", *uses)}
 
     def parameter(name: str) -> inspect.Parameter:
         kind = list[str] if chosen[name]["kind"] is list else chosen[name]["kind"]

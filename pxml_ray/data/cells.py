@@ -11,6 +11,8 @@ from .inputs import label_name, label_names_of
 
 Cell = str | list[str]  # A string has yet to be split.
 
+SEPARATORS = "|;,"
+
 _URIS = re.compile(r"(?:<[a-zA-Z][\w+.-]*:[^<>\s]+>[\s,;|]*)+")
 _WRAPPED = re.compile(r'"(?:[^"]|"")*+"')
 _ELEMENT = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\d++""")
@@ -23,7 +25,7 @@ def as_cell(value: Any) -> Cell:
         return [] if value is None else label_names_of(value if isinstance(value, list) else [value])
     text = label_name(value)
     if _URIS.fullmatch(text):
-        return bracketed(text)
+        return label_names_of(re.findall("<([^<>]*)>", text))
     if _LIST.fullmatch(text):
         return label_names_of(map(_unquoted, _ELEMENT.findall(text)))
     return text
@@ -38,10 +40,6 @@ def _unquoted(element: str) -> Any:
         raise InputError(f"the name {element!r:.60} has a malformed escape") from None
 
 
-def bracketed(text: str) -> list[str]:
-    return label_names_of(re.findall("<([^<>]*)>", text))
-
-
 def unwrapped(cell: str) -> str:
     """A cell of a format with no quoting, less the quotes that a spreadsheet puts around it on saving."""
     cell = cell.strip()
@@ -51,7 +49,7 @@ def unwrapped(cell: str) -> str:
 def choose_separator(cells: Iterable[Cell]) -> str | None:
     """What stands between names in a whole column. A comma may be part of one, as in `Smith, John` or `1,4-dioxane`."""
     texts = [cell for cell in cells if isinstance(cell, str)]
-    bars, semicolons, commas = ([text for text in texts if mark in text] for mark in "|;,")
+    bars, semicolons, commas = ([text for text in texts if mark in text] for mark in SEPARATORS)
     mark = ";" if semicolons else ","
     if bars or semicolons:
         doubtful = semicolons if bars else []

@@ -7,12 +7,15 @@ from typing import Any
 from ..errors import InputError
 from ..reading import Reading
 from .cells import as_cell, choose_separator, split_cells
-from .dataset import Dataset, label_matrix
+from .cuts import side_of
+from .dataset import Dataset
+from .headers import Row, column_key, find_delimiter
 from .inputs import Items, label_name
+from .labels import label_matrix, no_labels
 from .logs import Log, parse_times
 from .request import Request
 from .source import Source
-from .tables import Row, Table, column_key, find_delimiter, open_table
+from .tables import Table, open_table
 
 _USUAL_NAMES = {
     "text": "title subtitle text abstract summary description content body document sentence",
@@ -80,8 +83,6 @@ def _read_rows(table: Table, request: Request, role: str) -> Iterator[Dataset]:
 
 def _read_log(table: Table, request: Request) -> Iterator[Dataset]:
     reading = replace(request.reading, order=None) if request.given.time_column else request.reading
-    if request.part == "test" and reading.trained_until is not None and reading.order != request.earlier.order:
-        raise InputError("the training log was put in order another way, so its cut cannot be found here")
     roles = {role: _require(table, request, role)[:1] for role in ("user", "item")}
     if request.labels and not reading.order:
         if not _find(table, request, "time"):
@@ -99,13 +100,19 @@ def _read_log(table: Table, request: Request) -> Iterator[Dataset]:
             events[role].append(value)
     times = parse_times(events["time"], reading.time_format) if "time" in roles else None
     log = Log.of(events["user"], events["item"], times, reading.order if request.labels else "rows")
-    reading = replace(reading, **_column_names(table, **roles))
+    return log_datasets(log, replace(reading, **_column_names(table, **roles)), request)
+
+
+def log_datasets(log: Log, reading: Reading, request: Request) -> Iterator[Dataset]:
+    """One side of the log's cut or, without labels, a row for each user."""
+    if request.part == "test" and reading.trained_until is not None and reading.order != request.earlier.order:
+        raise InputError("the training log was put in order another way, so its cut cannot be found here")
     if request.labels:
-        yield Dataset.from_part_of(log, reading, request.part)
+        yield Dataset.from_side(side_of(log, reading, request.part))
         return
     for batch in request.batches((history, len(history[1])) for history in log.histories()):
         users, items = zip(*batch, strict=True)
-        yield Dataset(items, *label_matrix([()] * len(items))).replace(ids=list(users), reading=reading)
+        yield Dataset(items, no_labels(len(items))).replace(ids=list(users), reading=reading)
 
 
 def _find(table: Table, request: Request, role: str) -> list[int]:

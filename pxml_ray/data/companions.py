@@ -8,15 +8,17 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_matrix
 
 from ..errors import InputError
+from ..sparse import as_csr
 from .cells import unwrapped
 from .dataset import Dataset
+from .headers import column_key, find_delimiter
 from .inputs import label_name
+from .labels import renumbered, used_labels
 from .names import Names
 from .source import Source, opened
-from .tables import column_key, find_delimiter, open_table
+from .tables import FORMAT_BY_SUFFIX, open_table
 
 logger = logging.getLogger("pxml_ray")
 
@@ -48,19 +50,17 @@ def with_vocab(dataset: Dataset, entries: list[tuple[str, str | None]]) -> Datas
     shown = {label: name for label, name in reversed(entries) if label}
     labels = list(dict.fromkeys(label for label, _ in entries if label))
     names = Names(len(labels)) if labels == Names(len(labels)) else Names.of(labels)
-    rows, columns = dataset.Y.nonzero()
-    used, positions = np.unique(columns, return_inverse=True)
-    ids = names.find(used_names := dataset.label_names.take(used.tolist()))
+    Y = as_csr(dataset.Y, "Y")
+    used, own = used_labels(Y, dataset.label_names)
+    ids = names.find(own)
     if len(used) and (ids < 0).all():
         raise InputError(
-            f"no label of the rows, such as {used_names[0]!r:.80}, is among the vocabulary's: {labels[:2]!r:.160}"
+            f"no label of the rows, such as {own[0]!r:.80}, is among the vocabulary's: {labels[:2]!r:.160}"
         )
-    if retired := [name for name, found in zip(used_names, ids, strict=True) if found < 0]:
+    if len(retired := own.subset(np.flatnonzero(ids < 0))):
         logger.warning("Left out %d labels that are not in the vocabulary, such as %.80r.", len(retired), retired[0])
-    kept = ids[positions] >= 0
-    Y = csr_matrix((np.ones(kept.sum()), (rows[kept], ids[positions][kept])), shape=(len(dataset), len(names)))
     display_names = Names.of([shown[label] or "" for label in labels]) if any(shown.values()) else None
-    return dataset.relabelled(Y, names).replace(display_names=display_names)
+    return dataset.relabelled(renumbered(Y, used, ids, len(names)), names).replace(display_names=display_names)
 
 
 def split_rows(path: str, column: int, n_rows: int) -> NDArray[np.int64]:
@@ -103,9 +103,7 @@ def read_inverse_propensities(path: str, n_labels: int) -> NDArray[np.float64]:
 
 def _vocab_entries(source: Source, want_retired: bool = False) -> Iterator[tuple[Any, ...]]:
     known = [*_ID_COLUMNS, *_NAME_COLUMNS]
-    format = {".xlsx": "xlsx", ".parquet": "parquet", ".csv": "csv", ".json": "jsonl", ".jsonl": "jsonl"}.get(
-        source.suffix
-    )
+    format = "csv" if source.suffix == ".csv" else FORMAT_BY_SUFFIX.get(source.suffix)
     if not format and find_delimiter(source.head, known)[0] < 2:
         yield from ((*map(unwrapped, line.split("\t")), None)[:2] for line in source.lines() if line.strip())
         return

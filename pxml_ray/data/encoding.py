@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..jit import frozen
 from ..sparse import Csr, as_csr, stack_rows
 from .dataset import Dataset
 from .inputs import kind_of, label_names_of
-from .names import Names, number_names
+from .labels import ones_at
+from .names import NameLists, Names
 from .text import Analyzer, Vocabulary
 
 
@@ -27,13 +27,13 @@ class Encoded(NamedTuple):
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
         rows, Y, reading = dataset.X, as_csr(dataset.Y, "Y"), dataset.reading
-        counts = np.bincount(Y.indices, minlength=Y.n_columns)
+        counts = Y.column_counts()
         if not isinstance(rows, list):
             return cls(None, as_csr(rows), Y, counts, len(dataset))
         if dataset.has_texts and dataset.display_names is not None and reading.learn_names is not False:
             named = {label: name for label, name in enumerate(dataset.display_names) if name}
             rows = [*rows, *named.values()]
-            Y = stack_rows([Y, _ones(np.arange(len(named)), np.array(list(named)), len(named), Y.n_columns)])
+            Y = stack_rows([Y, ones_at(np.arange(len(named)), np.array(list(named), int), len(named), Y.n_columns)])
         chosen = {name: value for name in Analyzer._fields if (value := getattr(reading, name, None)) is not None}
         if not any(analyzer := Analyzer(**chosen)):
             raise InputError("word_ngrams and char_ngrams cannot both be 0")
@@ -53,12 +53,6 @@ def exclusions(label_names: Names, inputs: Any, n_rows: int, exclude: Sequence[A
         lists = inputs if lists is None else [[*names, *items] for names, items in zip(lists, inputs, strict=True)]
     if lists is None or not any(lists):
         return None
-    distinct, rows, entries = number_names(lists)
-    ids = label_names.find(distinct)[entries]
-    return _ones(rows[ids >= 0], ids[ids >= 0], n_rows, len(label_names))
-
-
-def _ones(rows: NDArray[np.int64], columns: NDArray[np.int64], n_rows: int, n_columns: int) -> Csr:
-    pairs = np.unique(rows << 32 | columns)
-    indptr = (pairs >> 32).searchsorted(np.arange(n_rows + 1))
-    return frozen(Csr(indptr, pairs.astype(np.uint32), np.ones(len(pairs), np.float32), n_columns))
+    named = NameLists.of(lists)
+    ids = label_names.find(named.names)[named.entries]
+    return ones_at(named.row_of_each_entry(), ids, n_rows, len(label_names))

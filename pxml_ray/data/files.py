@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import InputError
-from ..reading import Reading
+from ..reading import AFTER_PARSING, Reading
 from .arff import read_arff
 from .columns import read_table
 from .companions import read_filter, read_vocab, split_rows, with_vocab
@@ -16,6 +16,7 @@ from .dataset import Dataset, Like
 from .formats import detect_format
 from .lines import read_lines
 from .matrices import read_libsvm, read_matrices, read_matrix, read_repository
+from .packed import read_packed, spool_for, write_packed
 from .request import Request
 from .source import Source, opened
 
@@ -28,6 +29,7 @@ _READERS: dict[str, Callable[[Source, Request], Iterator[Dataset]]] = {
     "repository": read_repository,
     "libsvm": read_libsvm,
     "arff": read_arff,
+    "packed": read_packed,
 }
 
 
@@ -40,17 +42,31 @@ def read_dataset(
     feature width and label ids. A log, or a file with split files, holds training and test rows: `part` is "train",
     "test" or "all", and by default "test" with `like` and "train" without.
     """
-    if part not in (None, "train", "test", "all"):
-        raise InputError(f'part must be "train", "test" or "all", not {part!r}')
     request = _request(options, like, labels=True, part=part or ("train" if like is None else "test"))
-    with opened(os.fspath(path), request.given.encoding) as source:
-        (dataset,) = _read(source, request)
-        dataset = _chosen_split(dataset, source, request)
-        if like is not None:
+    dataset = _read_whole(path, request)
+    if like is not None:
+        try:
             return dataset.aligned(like)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
     if not (vocab := request.given.vocab):
         return dataset
     return with_vocab(dataset, read_vocab(vocab, request.given.encoding, dataset.label_names))
+
+
+def pack_dataset(
+    path: str | os.PathLike[str], folder: str | os.PathLike[str], *, part: str = "train", **options: Any
+) -> Dataset:
+    """Parse a file into a folder that `read_dataset` opens by memory map, and return its rows.
+
+    `part` chooses among rows that have split files. A log is packed whole, and cut when it is read.
+    """
+    if later := [name for name in AFTER_PARSING if options.get(name) is not None]:
+        raise InputError(f"{later[0]} is not packed; give it when the folder is read")
+    request = _request(options | {"test_share": 0}, None, labels=True, part=part)
+    dataset = _read_whole(path, replace(request, spool=spool_for(folder)))
+    write_packed(dataset, folder)
+    return dataset
 
 
 def read_train_and_test(
@@ -94,11 +110,19 @@ def read_batches(path: str | os.PathLike[str], like: Like | None = None, **optio
 
 
 def _request(options: dict[str, Any], like: Like | None, labels: bool, part: str) -> Request:
+    if part not in ("train", "test", "all"):
+        raise InputError(f'part must be "train", "test" or "all", not {part!r}')
     return Request(Reading.of(**options), Reading() if like is None else like.reading, labels, part)
 
 
+def _read_whole(path: str | os.PathLike[str], request: Request) -> Dataset:
+    with opened(os.fspath(path), request.given.encoding) as source:
+        (dataset,) = _read(source, request)
+        return _chosen_split(dataset, source, request)
+
+
 def _read(source: Source, request: Request) -> Iterator[Dataset]:
-    format = request.given.format or detect_format(source, request)
+    format = "packed" if source.path.is_dir() else request.given.format or detect_format(source, request)
     request = replace(request, given=replace(request.given, format=format))
     filtered = read_filter(request.given.filter_file) if request.given.filter_file else {}
     n_rows = 0
@@ -117,11 +141,12 @@ def _read(source: Source, request: Request) -> Iterator[Dataset]:
 def _chosen_split(dataset: Dataset, source: Source, request: Request) -> Dataset:
     """The Repository's small sets hold their test rows too, so their split files are used wherever they are found."""
     suffix = {"train": "_trSplit.txt", "test": "_tstSplit.txt"}.get(request.part)
-    stem = re.match(r"(.*)_data\.", source.file_name)
+    # A packed folder's rows were chosen when it was made.
+    stem = None if source.path.is_dir() else re.match(r"(.*)_data\.", source.file_name)
     names = [f"{name}{suffix}" for name in (stem[1], stem[1].lower(), stem[1].capitalize())] if stem and suffix else []
     if not (split_file := request.given.split_file or source.beside(*names)):
         return dataset
     column = request.reading.split or 1
     rows = split_rows(split_file, column, len(dataset))
     logger.info("Took the %d of %d rows in column %d of %s.", len(rows), len(dataset), column, split_file)
-    return dataset.take(rows)
+    return dataset.take(rows).replace(reading=replace(dataset.reading, split=column))

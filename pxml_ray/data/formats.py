@@ -4,23 +4,25 @@ import re
 
 from ..errors import InputError
 from .columns import is_headless, known_names
+from .headers import find_delimiter
 from .lines import ANNIF_LABELS, FASTTEXT_LABEL
 from .matrices import HEADER
 from .request import Request
 from .source import Source
-from .tables import find_delimiter
+from .tables import FORMAT_BY_SUFFIX
 
-_BY_SUFFIX = {".npz": "npz", ".npy": "npy", ".parquet": "parquet", ".pq": "parquet", ".xlsx": "xlsx", ".arff": "arff"}
+_BY_SUFFIX = {".npz": "npz", ".npy": "npy", ".arff": "arff", **FORMAT_BY_SUFFIX}
 _PAIRS = re.compile(r"[\d,\s]*\d:[-+.\deE]+(?:\s+\d+:|\s*#|\s*$)")
 
 
 def detect_format(source: Source, request: Request) -> str:
-    if source.suffix in _BY_SUFFIX:
-        return _BY_SUFFIX[source.suffix]
+    by_suffix = _BY_SUFFIX.get(source.suffix)
+    if by_suffix not in (None, "jsonl"):
+        return str(by_suffix)
     lines = [line for line in source.head if line.strip()]
     if not lines:
         raise InputError("the file is empty")
-    if re.match(r'\s*(\{\s*(["}]|$)|\[\s*(\{|$))', lines[0]) or source.suffix in (".json", ".jsonl"):
+    if by_suffix or re.match(r'\s*(\{\s*(["}]|$)|\[\s*(\{|$))', lines[0]):
         return "jsonl"
     named = request.given.text_column or request.given.item_column or (request.labels and is_headless(source, request))
     format = _numeric_format(lines)

@@ -9,6 +9,8 @@ from typing import Any
 from ..errors import InputError
 from ..sparse import Csr
 
+NUMERIC = "numeric features"
+
 
 class Items(tuple[str, ...]):
     """The names of the items that a user has. Callers write `{"items": [...]}`."""
@@ -36,7 +38,7 @@ def as_inputs(X: Any) -> list[str] | list[Items] | None:
 def kind_of(inputs: Any) -> str:
     """ "texts", "items" or "numeric features", for what `as_inputs` returned or a matrix."""
     if not isinstance(inputs, list):
-        return "numeric features"
+        return NUMERIC
     return "items" if inputs and isinstance(inputs[0], Items) else "texts"
 
 

@@ -4,16 +4,19 @@ import re
 from collections.abc import Iterator
 
 from ..errors import InputError
-from .cells import as_cell, bracketed, split_cells, unwrapped
-from .dataset import Dataset, label_matrix
+from .cells import as_cell, split_cells, unwrapped
+from .dataset import Dataset
 from .inputs import label_names_of
+from .labels import label_matrix, no_labels
+from .names import NameLists
 from .request import Request
 from .source import Source
 
-Line = tuple[str, list[str], str | None]  # The text, its labels and its id.
+Line = tuple[str, str, str | None]  # The text, its labels with NULs between them, and its id.
 
 FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
-ANNIF_LABELS = re.compile(r'"?(?:\s*<[^<>]+>)*\s*"?')
+ANNIF_LABELS = re.compile(r'"?(?:\s*+<[^<>\0]++>)*+\s*+"?')
+_BRACKETED = re.compile("<([^>]*+)")
 
 
 def read_lines(source: Source, request: Request) -> Iterator[Dataset]:
@@ -25,7 +28,8 @@ def read_lines(source: Source, request: Request) -> Iterator[Dataset]:
     lines = source.lines() if format == "lines" else filter(str.strip, source.lines())
     for batch in request.batches((parse(line.removesuffix("\n")), len(line)) for line in lines):
         texts, labels, ids = zip(*batch, strict=True) if batch else [()] * 3
-        dataset = Dataset(texts, *label_matrix(labels if request.labels else [()] * len(texts)))
+        Y, names = label_matrix(NameLists.of_joined(labels)) if request.labels else (no_labels(len(texts)), None)
+        dataset = Dataset(texts, Y, names)
         yield dataset.replace(ids=list(ids) if any(ids) else None)
 
 
@@ -33,15 +37,15 @@ def _annif(line: str) -> Line:
     text, _, labels = line.partition("\t")
     if not ANNIF_LABELS.fullmatch(labels):
         raise InputError(f"expected labels such as <uri> <uri> after the first tab, found {labels!r:.60}")
-    return text, bracketed(labels), None
+    return text, "\0".join(_BRACKETED.findall(labels)), None
 
 
 def _fasttext(line: str) -> Line:
-    return FASTTEXT_LABEL.sub("", line).strip(), label_names_of(FASTTEXT_LABEL.findall(line)), None
+    return FASTTEXT_LABEL.sub("", line).strip(), "\0".join(label_names_of(FASTTEXT_LABEL.findall(line))), None
 
 
 def _bare(line: str) -> Line:
-    return line, [], None
+    return line, "", None
 
 
 class _LibMultiLabel:
@@ -54,4 +58,4 @@ class _LibMultiLabel:
         if line.count("\t") != self.n_tabs:
             raise InputError(f"expected {'id<TAB>' * (self.n_tabs - 1)}labels<TAB>text, found {line!r:.60}")
         *row_id, labels, text = line.split("\t")
-        return text, split_cells([as_cell(unwrapped(labels))], " "), unwrapped(row_id[0]) if row_id else None
+        return text, "\0".join(split_cells([as_cell(unwrapped(labels))], " ")), unwrapped(row_id[0]) if row_id else None

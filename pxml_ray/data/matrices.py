@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
 from ..errors import InputError
-from ..sparse import MAX_IDS
+from ..sparse import MAX_IDS, as_csr
 from .dataset import Dataset
+from .labels import no_labels
 from .names import MAX_COLUMNS
 from .pairs import parse_pairs
 from .request import Request
-from .source import Source, opened
+from .source import BlockError, Source, opened
+from .stacking import stacked
 
 HEADER = re.compile(r"\s*(\d{1,30})[ \t]+(\d{1,30})(?:[ \t]+(\d{1,30}))?\s*")
 
@@ -24,47 +27,38 @@ _LABEL_FILE_NAMES = [("Xf", "Y"), ("ft", "lbl"), ("X", "Y"), ("x", "y")]
 
 
 def read_repository(source: Source, request: Request) -> Iterator[Dataset]:
-    return _datasets(_counted_blocks(source, has_labels=True, wants_labels=request.labels), request)
+    return _datasets(_counted_blocks(source, has_labels=True, wants_labels=request.labels, tidy=True), request)
 
 
 def read_libsvm(source: Source, request: Request) -> Iterator[Dataset]:
     """A feature's column is its id as written, unless the user gives a base: no two files can be read differently."""
-
-    def blocks() -> Iterator[tuple[Any, Any]]:
-        for block in source.blocks():
-            block = re.sub(rb"#.*", b"", block) if b"#" in block else block
-            X, Y = parse_pairs(source, block, MAX_COLUMNS, MAX_COLUMNS, "the limit is")
-            rows = _line_lengths(block) > 0  # A row with nothing in it is written as one space.
-            if request.reading.index_base:
-                if not X.indices.all():
-                    source.line += int(X.indptr.searchsorted(X.indices.argmin(), side="right")) - 1
-                    raise InputError("a feature has the id 0, but the index base is 1")
-                X.indices -= 1
-            yield _trimmed(X[rows]), _trimmed(Y[rows])
-
-    return _datasets(blocks(), request)
+    return _datasets(source.map_blocks(partial(_parse_libsvm, index_base=request.reading.index_base)), request)
 
 
 def read_matrices(source: Source, request: Request) -> Iterator[Dataset]:
     """Features from one file and labels from another."""
-    blocks = matrix_blocks(source, str(request.given.format))
+    blocks = matrix_blocks(source, str(request.given.format), tidy=True)
     if not request.labels:
-        yield from (Dataset(X, sp.csr_matrix((X.shape[0], 0))) for X in blocks)
+        yield from (Dataset(X, no_labels(X.shape[0])) for X in blocks)
         return
     if not (label_file := request.given.label_file or source.beside(*_label_file_names(source.file_name))):
         raise InputError("this is a matrix of features; name the matrix of its labels with --label-file")
-    yield Dataset(_stack(blocks), read_matrix(label_file))
+    (X,) = stacked(zip(map(as_csr, blocks)), 1, request.spool)
+    with opened(label_file) as labels:
+        (Y,) = stacked(((as_csr(Y, "Y"),) for Y in matrix_blocks(labels, labels.suffix[1:], True)), 1, request.spool)
+    yield Dataset(X, Y)
 
 
 def read_matrix(path: str) -> Any:
     """A SciPy CSR matrix from sparse text with the header `rows columns`, or from an .npz or .npy file."""
     with opened(str(path)) as source:
-        return _stack(matrix_blocks(source, source.suffix[1:]))
+        return sp.vstack(list(matrix_blocks(source, source.suffix[1:])), format="csr")
 
 
-def matrix_blocks(source: Source, format: str) -> Iterator[Any]:
+def matrix_blocks(source: Source, format: str, tidy: bool = False) -> Iterator[Any]:
+    """Unless `tidy`, a text's entries stay as written: a score of 0 is a prediction, and order breaks ties."""
     if format not in ("npz", "npy"):
-        yield from (X for X, _ in _counted_blocks(source, has_labels=False, wants_labels=False))
+        yield from (X for X, _ in _counted_blocks(source, has_labels=False, wants_labels=False, tidy=tidy))
         return
     matrix = _load_array(source, format)
     size = max(_BATCH_VALUES * matrix.shape[0] // max(matrix.size, 1), 1)
@@ -93,16 +87,31 @@ def _load_array(source: Source, format: str) -> Any:
     return sp.csr_matrix(matrix) if sp.issparse(matrix) else matrix
 
 
-def _counted_blocks(source: Source, has_labels: bool, wants_labels: bool) -> Iterator[tuple[Any, Any]]:
+def _parse_libsvm(block: bytes, index_base: int | None) -> tuple[Any, Any]:
+    block = re.sub(rb"#.*", b"", block) if b"#" in block else block
+    X, Y = parse_pairs(block, MAX_COLUMNS, MAX_COLUMNS, "the limit is")
+    if index_base:
+        if not X.indices.all():
+            line = int(X.indptr.searchsorted(X.indices.argmin(), side="right")) - 1
+            raise BlockError("a feature has the id 0, but the index base is 1", line)
+        X.indices -= 1
+    if not (rows := _line_lengths(block) > 0).all():  # A row with nothing in it is written as one space.
+        X, Y = X[rows], Y[rows]
+    return _tidied(_trimmed(X)), _tidied(_trimmed(Y))
+
+
+def _counted_blocks(source: Source, has_labels: bool, wants_labels: bool, tidy: bool) -> Iterator[tuple[Any, Any]]:
     """The rows under a header. Its count tells a stray blank line from a row with nothing in it."""
     line, n_rows, n_features, n_labels = _read_header(source, has_labels)
+
+    def parse(block: bytes) -> tuple[Any, Any, Any]:
+        X, Y = parse_pairs(block, n_features, n_labels if wants_labels else MAX_COLUMNS * has_labels, "the header says")
+        filled = (np.diff(X.indptr) > 0) | (np.diff(Y.indptr) > 0)
+        return (_tidied(X), _tidied(Y), filled) if tidy else (X, Y, filled)
+
     skip_blanks, count = None, 0
     yield sp.csr_matrix((0, n_features)), sp.csr_matrix((0, n_labels))
-    for block in source.blocks(line):
-        X, Y = parse_pairs(
-            source, block, n_features, n_labels if wants_labels else MAX_COLUMNS * has_labels, "the header says"
-        )
-        rows = (np.diff(X.indptr) > 0) | (np.diff(Y.indptr) > 0)
+    for X, Y, rows in source.map_blocks(parse, line):
         if not rows.all():
             if skip_blanks is None:
                 skip_blanks = _count_filled_lines(source, line) >= n_rows
@@ -132,28 +141,26 @@ def _read_header(source: Source, has_labels: bool) -> tuple[int, int, int, int]:
 
 
 def _count_filled_lines(source: Source, skip: int) -> int:
-    return sum(block.count(b"\n") - len(_BLANK_LINE.findall(block)) for block in source.blocks(skip))
+    return sum(source.map_blocks(lambda block: block.count(b"\n") - len(_BLANK_LINE.findall(block)), skip))
 
 
 def _datasets(blocks: Iterable[tuple[Any, Any]], request: Request) -> Iterator[Dataset]:
     if request.labels:
-        yield Dataset(*map(_stack, zip(*blocks, strict=True)))
+        X, Y = stacked(((as_csr(X), as_csr(Y, "Y")) for X, Y in blocks), 2, request.spool)
+        yield Dataset(X, Y)
     else:
-        yield from (Dataset(X, sp.csr_matrix((X.shape[0], 0))) for X, _ in blocks)
+        yield from (Dataset(X, no_labels(X.shape[0])) for X, _ in blocks)
 
 
-def _stack(blocks: Iterable[Any]) -> Any:
-    """One matrix, as wide as the widest block."""
-    matrices = list(blocks)
-    width = max(matrix.shape[1] for matrix in matrices)
-    return sp.vstack([_with_width(matrix, width) for matrix in matrices], format="csr")
+def _tidied(matrix: Any) -> Any:
+    """What `as_csr` would do to a copy, done in place on the thread that parsed it."""
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    return matrix
 
 
 def _trimmed(matrix: Any) -> Any:
-    return _with_width(matrix, int(matrix.indices.max(initial=-1)) + 1)
-
-
-def _with_width(matrix: Any, width: int) -> Any:
+    width = int(matrix.indices.max(initial=-1)) + 1
     return sp.csr_matrix((matrix.data, matrix.indices, matrix.indptr), shape=(matrix.shape[0], width))
 
 

@@ -1,17 +1,16 @@
 """Tens of millions of distinct strings, held in one flat array and found by hashing."""
 
 import operator
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, compress, count
-from typing import Any, Self, overload
+from itertools import chain
+from typing import Any, NamedTuple, Self, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..jit import I32, I64, U8, entry, kernel
+from . import strings
 
 MAX_COLUMNS = 100_000_000
 
@@ -29,16 +28,14 @@ class Names(Sequence[str]):
 
     @classmethod
     def of(cls, names: Collection[str]) -> Self:
-        """The given names, which must be distinct, in their order."""
-        return names if isinstance(names, cls) else cls(text=_pack(names))
+        """The given names in their order. They must be distinct if they are to be found."""
+        return names if isinstance(names, cls) else cls(text=_spelled(names))
 
     def find(self, names: Collection[str]) -> NDArray[np.int64]:
         """The position of each name, or -1."""
-        found: NDArray[np.int64] = _find(self._table, self.text, self._starts, _pack(names), len(names))
-        if self.n_numbered:
-            numbers = np.array([as_number(name) for name in names], np.int64)
-            return np.where(found >= 0, found + self.n_numbered, np.where(numbers < self.n_numbered, numbers, -1))
-        return found
+        if not len(names):
+            return np.zeros(0, np.int64)
+        return strings.find(self._table, self.text, self._starts, self.n_numbered, _spelled(names), len(names))
 
     def ids_of(self, other: "Names") -> NDArray[np.int64]:
         """`find`, with no search if one list starts with the other."""
@@ -55,8 +52,11 @@ class Names(Sequence[str]):
 
     def extended(self, names: Sequence[str]) -> "Names":
         """These names, then those of `names` that are new."""
-        new = list(compress(names, self.find(names) < 0))
-        return Names(self.n_numbered, np.concatenate((self.text, _pack(new)))) if new else self
+        others = Names.of(names)
+        if others.starts_with(self):
+            return max(self, others, key=len)
+        new = others.subset(np.flatnonzero(self.ids_of(others) < 0))
+        return Names(self.n_numbered, np.concatenate((self.text, new.text))) if len(new) else self
 
     def take(self, positions: Iterable[int]) -> list[str]:
         """The names at `positions`, each from 0 to below the length."""
@@ -66,17 +66,31 @@ class Names(Sequence[str]):
             for i in positions
         ]
 
+    def subset(self, positions: NDArray[np.integer[Any]]) -> "Names":
+        """`take`, with no Python object for each name."""
+        if len(positions) and not 0 <= positions.min() <= positions.max() < len(self):
+            raise IndexError("a name's position is out of range")
+        return Names(text=strings.gather(self.text, self._starts, self.n_numbered, positions.astype(np.int64)))
+
+    def numbers(self) -> NDArray[np.int64]:
+        """The number that each name spells, or -1: "007" is not 7."""
+        return np.concatenate((np.arange(self.n_numbered), strings.numbers(self.text, self._starts)))
+
     def starts_with(self, other: "Names") -> bool:
         """Whether each of `other`'s names has the same position here."""
+        shared = min(self.n_numbered, other.n_numbered)
+        if other is self or len(other) == shared:
+            return True
+        if len(self) < len(other) or self[shared] != other[shared]:
+            return False
         if self.n_numbered == other.n_numbered:
             return np.array_equal(self.text[: len(other.text)], other.text)
-        rest = range(min(self.n_numbered, other.n_numbered), len(other))
-        return len(self) >= len(other) and self.take(rest) == other.take(rest)
+        rest = np.arange(shared, len(other))
+        return np.array_equal(self.subset(rest).text, other.subset(rest).text)
 
     @cached_property
     def _table(self) -> NDArray[np.int32]:
-        table: NDArray[np.int32] = _build_table(self.text, self._starts)
-        return table
+        return strings.build_table(self.text, self._starts)
 
     def __len__(self) -> int:
         return self.n_numbered + len(self._starts) - 1
@@ -93,7 +107,9 @@ class Names(Sequence[str]):
         return chain.from_iterable(self[start : start + 4096] for start in range(0, len(self), 4096))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and len(self) == len(other) and all(map(operator.eq, self, other))
+        if not isinstance(other, Sequence) or len(self) != len(other):
+            return False
+        return self.starts_with(other) if isinstance(other, Names) else all(map(operator.eq, self, other))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Names, (self.n_numbered, self.text)
@@ -102,79 +118,49 @@ class Names(Sequence[str]):
         return f"Names({self[:5]}, {len(self):,} in all)"
 
 
-def number_names(rows: Iterable[Iterable[str]]) -> tuple[list[str], NDArray[np.int64], NDArray[np.int64]]:
-    """The distinct names in `rows`; then the row of every entry, and its position among those names."""
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    entries: list[int] = []
-    ends = []
-    for row in rows:
-        entries.extend(map(numbers.__getitem__, row))
-        ends.append(len(entries))
-    row_of_entry = np.array(ends, np.int64).searchsorted(np.arange(len(entries)), side="right")
-    return list(numbers), row_of_entry, np.array(entries, np.int64)
+class NameLists(NamedTuple):
+    """Rows of names: the distinct ones, in order of appearance, and each entry's position among them."""
+
+    names: Names
+    indptr: NDArray[np.int64]
+    entries: NDArray[np.uint32]
+
+    @classmethod
+    def of(cls, rows: Iterable[Iterable[str]]) -> Self:
+        return cls.of_joined(map("\0".join, rows))
+
+    @classmethod
+    def of_joined(cls, rows: Iterable[str]) -> Self:
+        """Each row is one string, with NULs between its names. Empty names are left out."""
+        encoded = [row.encode("utf-8", "surrogatepass") for row in rows]
+        text = np.frombuffer(strings.ROW_END.join([*encoded, b""]), np.uint8)
+        distinct, indptr, entries = strings.number_rows(text, len(encoded))
+        return cls(Names(text=distinct), indptr, entries)
+
+    def row_of_each_entry(self) -> NDArray[np.int64]:
+        return np.arange(len(self.indptr) - 1).repeat(self.indptr[1:] - self.indptr[:-1])
 
 
-def as_number(name: str) -> int:
-    """The number whose name this is, or -1: "007" is not 7."""
-    return int(name) if name.isdecimal() and len(name) < 19 and str(int(name)) == name else -1
+def merged(lists: Sequence[Names]) -> tuple[Names, list[NDArray[np.uint32]]]:
+    """The distinct names in `lists`, in order of appearance, and the positions of each list's among them."""
+    end = np.frombuffer(strings.ROW_END, np.uint8)
+    text = np.concatenate([piece for names in lists for piece in (_spelled(names), end)])
+    distinct, indptr, entries = strings.number_rows(text, len(lists))
+    return Names(text=distinct), np.split(entries, indptr[1:-1])
 
 
 def column_names(names: Names) -> Names:
     """The labels of a score matrix's columns: numbers are their own columns, and other names keep their order."""
-    numbers = list(map(as_number, names[names.n_numbered :]))
-    if not all(0 <= number < MAX_COLUMNS for number in numbers):
+    if len(names) == names.n_numbered:
         return names
-    return Names(max(names.n_numbered, max(numbers, default=-1) + 1))
+    numbers = names.numbers()
+    return Names(int(numbers.max()) + 1) if 0 <= numbers.min() <= numbers.max() < MAX_COLUMNS else names
 
 
-def _pack(names: Collection[str]) -> NDArray[np.uint8]:
+def _spelled(names: Collection[str]) -> NDArray[np.uint8]:
+    if isinstance(names, Names):
+        return names.subset(np.arange(len(names))).text if names.n_numbered else names.text
     text = "\0".join([*names, ""]).encode("utf-8", "surrogatepass")
     if text.count(0) != len(names):
         raise InputError("a name holds a NUL character")
     return np.frombuffer(text, np.uint8)
-
-
-@kernel
-def _hash(text: U8, start: int) -> int:
-    """FNV-1a of the name at `start`."""
-    value = 2166136261
-    while text[start] != 0:
-        value = ((value ^ text[start]) * 16777619) & 0xFFFFFFFF
-        start += 1
-    return value
-
-
-@kernel
-def _same_name(text: U8, start: int, other: U8, other_start: int) -> bool:
-    while text[start] == other[other_start] and text[start] != 0:
-        start += 1
-        other_start += 1
-    return bool(text[start] == other[other_start])
-
-
-@entry
-def _build_table(text: U8, starts: I64) -> I32:
-    """An open-addressed hash table of the names' positions, at most half full."""
-    table = np.empty(2 * len(starts) + 1, np.int32)
-    table.fill(-1)
-    for position in range(len(starts) - 1):
-        slot = _hash(text, starts[position]) % len(table)
-        while table[slot] >= 0:
-            slot = (slot + 1) % len(table)
-        table[slot] = position
-    return table
-
-
-@entry
-def _find(table: I32, text: U8, starts: I64, wanted: U8, n_wanted: int) -> I64:
-    found = np.empty(n_wanted, np.int64)
-    start = 0
-    for i in range(n_wanted):
-        slot = _hash(wanted, start) % len(table)
-        while table[slot] >= 0 and not _same_name(text, starts[table[slot]], wanted, start):
-            slot = (slot + 1) % len(table)
-        found[i] = table[slot]
-        while wanted[start] != 0:
-            start += 1
-        start += 1
-    return found

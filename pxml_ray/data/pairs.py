@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from ..errors import InputError
-from ..jit import F32, I32, I64, U8, entry, kernel
-from .source import Source
+from ..jit import F32, I32, I64, U8, entry, inline
+from .source import BlockError
 
 _NEWLINE, _SPACE, _TAB, _COMMA, _COLON, _POINT, _PLUS, _MINUS, _ZERO, _NINE, _E = b"\n \t,:.+-09e"
 _POWERS_OF_TEN = 10.0 ** np.arange(-200, 201)
@@ -24,8 +23,8 @@ _CAUSES = {
 }
 
 
-def parse_pairs(source: Source, block: bytes, n_features: int, n_labels: int, limit: str) -> tuple[Any, Any]:
-    """X and Y with a row for each line of a block from `source.blocks`. `limit` says where the widths come from."""
+def parse_pairs(block: bytes, n_features: int, n_labels: int, limit: str) -> tuple[Any, Any]:
+    """X and Y with a row for each line of a block. `limit` says where the widths come from."""
     text = np.frombuffer(block if block.endswith(b"\n") else block + b"\n", np.uint8)
     # Arrays are sized by the content, never by a header's claims.
     n_lines, n_colons, n_commas = (int(np.count_nonzero(text == mark)) for mark in (_NEWLINE, _COLON, _COMMA))
@@ -33,11 +32,11 @@ def parse_pairs(source: Source, block: bytes, n_features: int, n_labels: int, li
         text, n_lines, n_colons, n_commas, n_features, n_labels
     )
     if fault:
-        source.line += block.count(b"\n", 0, at)
         token = repr(re.split(rb"\s", block[at : at + 40])[0].decode(errors="replace"))
         if not n_labels and fault in (_BAD_LABEL, _LABEL_RANGE):
             fault = _BAD_FEATURE
-        raise InputError(_CAUSES[fault].format(token=token, limit=limit, n_features=n_features, n_labels=n_labels))
+        cause = _CAUSES[fault].format(token=token, limit=limit, n_features=n_features, n_labels=n_labels)
+        raise BlockError(cause, block.count(b"\n", 0, at))
     ones = np.ones(len(y_ids), np.float32)
     return _matrix(values, x_ids, x_ends, n_features), _matrix(ones, y_ids, y_ends, n_labels)
 
@@ -49,19 +48,19 @@ def _matrix(values: F32, ids: I32, ends: I64, n_columns: int) -> Any:
 # The text ends in a newline, at which every loop below stops: that keeps them within bounds.
 
 
-@kernel
+@inline
 def _is_space(byte: int) -> bool:
     return byte in (_SPACE, _TAB)
 
 
-@kernel
+@inline
 def _skip_spaces(text: U8, at: int) -> int:
     while _is_space(text[at]):
         at += 1
     return at
 
 
-@kernel
+@inline
 def _read_digits(text: U8, at: int, value: float) -> tuple[int, float]:
     """Where the digits end, and `value` with them appended. A float cannot wrap around."""
     while _ZERO <= text[at] <= _NINE:
@@ -70,12 +69,12 @@ def _read_digits(text: U8, at: int, value: float) -> tuple[int, float]:
     return at, value
 
 
-@kernel
+@inline
 def _read_sign(text: U8, at: int) -> tuple[int, float]:
     return at + (text[at] == _MINUS or text[at] == _PLUS), -1.0 if text[at] == _MINUS else 1.0
 
 
-@kernel
+@inline
 def _read_value(text: U8, at: int) -> tuple[int, float, bool]:
     """Where the number ends, its value, and whether it is well formed and fits float32."""
     start, sign = _read_sign(text, at)
@@ -95,7 +94,7 @@ def _read_value(text: U8, at: int) -> tuple[int, float, bool]:
     return at, sign * value, value <= _LARGEST
 
 
-@kernel
+@inline
 def _read_labels(text: U8, at: int, n_labels: int, ids: I32, count: int) -> tuple[int, int, int]:
     """Append a row's labels to `ids`. Returns the fault, the position and the new count."""
     start = at
@@ -115,7 +114,7 @@ def _read_labels(text: U8, at: int, n_labels: int, ids: I32, count: int) -> tupl
         at = _skip_spaces(text, at + 1)
 
 
-@kernel
+@inline
 def _read_features(text: U8, at: int, n_features: int, ids: I32, values: F32, count: int) -> tuple[int, int, int]:
     """Append a row's features to `ids` and `values`. Returns the fault, the position and the new count."""
     while text[at] != _NEWLINE:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TypeVar
 
 from ..reading import Reading
@@ -20,10 +21,17 @@ class Request:
     earlier: Reading = field(default_factory=Reading)  # The training file's.
     labels: bool = True
     part: str = "all"  # Of a file that holds both training and test rows: "train", "test" or "all".
+    spool: Path | None = None  # A folder whose disk may hold a large matrix, in place of memory.
 
     @property
     def reading(self) -> Reading:
         return self.given.following(self.earlier)
+
+    def spans(self, n_rows: int) -> list[tuple[int, int]]:
+        """The start and stop of each batch, for rows that are not in memory."""
+        if self.labels:
+            return [(0, n_rows)]
+        return [(start, min(start + _BATCH_ROWS, n_rows)) for start in range(0, n_rows, _BATCH_ROWS)]
 
     def batches(self, rows: Iterable[tuple[Row, int]]) -> Iterator[list[Row]]:
         """Rows, each given with its size, in one list or in several."""

@@ -7,20 +7,32 @@ import shutil
 import sys
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 import fsspec
+import numpy as np
 
 from ..errors import InputError
+from .parallel import in_parallel
+
+Result = TypeVar("Result")
 
 _DAMAGED = (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 _HEAD_CHARACTERS = 2**16
 _BLOCK_CHARACTERS = 2**22
+
+
+class BlockError(InputError):
+    """A fault in a block from `Source.map_blocks`."""
+
+    def __init__(self, message: str, lines_before: int = 0) -> None:
+        super().__init__(message)
+        self.lines_before = lines_before
 
 
 class Source:
@@ -55,17 +67,28 @@ class Source:
                 yield line
         self.line = 0
 
-    def blocks(self, skip: int = 0) -> Iterator[bytes]:
-        """A few megabytes of whole lines at a time, after `skip` lines. `line` is the block's first."""
+    def map_blocks(self, parse: Callable[[bytes], Result], skip: int = 0) -> Iterator[Result]:
+        """`parse`, on threads, of a few megabytes of whole lines at a time after the first `skip` lines."""
+
+        def counted(block: bytes) -> tuple[Result, int]:
+            return parse(block), int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+
+        first = skip + 1
+        try:
+            for result, n_lines in in_parallel(counted, self._blocks(skip)):
+                self.line = 0
+                yield result
+                first += n_lines
+        except BlockError as error:
+            self.line = first + error.lines_before
+            raise
+
+    def _blocks(self, skip: int) -> Iterator[bytes]:
         with self._text() as file:
             for _ in range(skip):
                 file.readline()
-            first = skip + 1
             while text := file.read(_BLOCK_CHARACTERS) + file.readline():
-                self.line = first
                 yield (text if text.endswith("\n") else text + "\n").encode()
-                first += text.count("\n")
-        self.line = 0
 
     @property
     def file_name(self) -> str:
@@ -109,7 +132,7 @@ def opened(name: str, encoding: str | None = None) -> Iterator[Source]:
     source = Source(name, Path(name).expanduser(), encoding)
     try:
         with ExitStack() as stack:
-            if name == "-" or not source.path.is_file():
+            if name == "-" or not (source.path.is_file() or source.path.is_dir()):
                 source.path = Path(stack.enter_context(TemporaryDirectory(prefix="pxml-")), "copy")
                 with source.path.open("wb") as copy:
                     shutil.copyfileobj(_open_once(name, stack), copy)

@@ -1,11 +1,9 @@
-"""Texts -> tf-idf features, for any script."""
+"""Texts and items -> tf-idf features."""
 
-import re
-import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import compress
+from functools import partial
+from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -15,36 +13,12 @@ from ..errors import InputError
 from ..jit import frozen
 from ..sparse import Csr
 from .inputs import kind_of
-from .names import Names, number_names
+from .names import NameLists, Names, merged
+from .parallel import in_parallel
+from .stacking import stacked
+from .words import joined_words, tokenize
 
-# Saved models rely on these rules: a change needs a new model format.
-_ASCII_WORD = re.compile("[a-z0-9]+")
-# Thai, Lao, Myanmar, Khmer, kana and Han put no spaces between words.
-_UNSPACED = re.compile(
-    "([\u0e01-\u0edf\u1000-\u1049\u1780-\u17d3\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\U00020000-\U000323af]+)"
-)
-# Soft hyphens, direction marks and variation selectors sit unseen inside words.
-_INVISIBLE = re.compile("[\u00ad\u200d-\u200f\u2060\ufe00-\ufe0f\ufeff]")
-
-
-@cache
-def _any_word() -> re.Pattern[str]:
-    """`\\w` leaves out combining marks, and so would cut Hindi or Tamil words at each vowel."""
-    marks = "".join(char for char in map(chr, range(0x300, 0x10000)) if unicodedata.category(char)[0] == "M")
-    return re.compile(rf"\w[\w{marks}]*")
-
-
-def tokenize(text: str) -> list[str]:
-    """Case-folded words; in scripts without spaces, each character and each pair of neighbours."""
-    if text.isascii():
-        return _ASCII_WORD.findall(text.lower())
-    folded = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).casefold()
-    # Turkish İ folds to an i with a second dot.
-    parts = _UNSPACED.split(folded.replace("i\u0307", "i").replace("_", " "))
-    tokens = _any_word().findall(" ".join(parts[::2]))
-    for run in parts[1::2]:
-        tokens += [*run, *map(str.__add__, run, run[1:])]
-    return tokens
+_BLOCK_CHARACTERS = 2**20
 
 
 class Analyzer(NamedTuple):
@@ -67,6 +41,12 @@ class Analyzer(NamedTuple):
                 terms += ["#" + word[start : start + length] for start in range(max(len(word) - length, 0) + 1)]
         return terms
 
+    def term_lists(self, rows: Sequence[Any]) -> NameLists:
+        """The `terms` of each row."""
+        if self == Analyzer():
+            return NameLists.of_joined(joined_words(rows))
+        return NameLists.of(map(self.terms, rows))
+
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
@@ -84,26 +64,26 @@ class Vocabulary:
     def fit_encode(cls, texts: Sequence[Any], analyzer: Analyzer | None = None) -> tuple[Self, Csr]:
         """`fit` and `encode` in one pass over the texts, or Items."""
         analyzer = Analyzer(items=True) if kind_of(texts) == "items" else analyzer or Analyzer()
-        terms, rows, columns = number_names(map(analyzer.terms, texts))
-        if not terms:
+        blocks, counts = zip(*in_parallel(partial(_count_block, analyzer), _blocks(texts)), strict=True)
+        terms, positions = merged([block.names for block in blocks])
+        if not len(terms):
             raise InputError("the training rows hold no words")
-        rows, columns, counts = _count(rows, columns)
-        n_rows_with = np.bincount(columns)
-        # A phrase seen once says nothing that its words do not, and most are seen once.
-        kept = (n_rows_with > 1) | np.array([" " not in term for term in terms]) | analyzer.items
-        if not kept.all():
-            terms, n_rows_with, found = list(compress(terms, kept)), n_rows_with[kept], kept[columns]
-            rows, columns, counts = rows[found], (np.cumsum(kept) - 1)[columns[found]], counts[found]
-        idf = 1 + np.log((1 + len(texts)) / (1 + n_rows_with))
-        vocabulary = cls(Names.of(terms), idf.astype(np.float32), analyzer)
-        return vocabulary, vocabulary._weigh(len(texts), rows, columns, counts)
+        n_rows_with = np.bincount(np.concatenate(positions), np.concatenate(counts))
+        kept = np.ones(len(terms), bool)
+        if analyzer.word_ngrams > 1 and not analyzer.items:
+            # A phrase seen once says nothing that its words do not, and most are seen once.
+            kept = (n_rows_with > 1) | np.array([" " not in term for term in terms])
+        idf = 1 + np.log((1 + len(texts)) / (1 + n_rows_with[kept]))
+        vocabulary = cls(terms.subset(np.flatnonzero(kept)), idf.astype(np.float32), analyzer)
+        columns = np.where(kept, np.cumsum(kept) - 1, -1)
+        weighed = in_parallel(lambda i: (vocabulary._weigh(blocks[i], columns[positions[i]]),), range(len(blocks)))
+        return vocabulary, stacked(weighed, 1)[0]
 
     def encode(self, texts: Sequence[Any]) -> Csr:
         """One row for each text. Unknown terms are left out."""
-        terms, rows, entries = number_names(map(self.analyzer.terms, texts))
-        columns = self.terms.find(terms)[entries]
-        known = columns >= 0
-        return self._weigh(len(texts), *_count(rows[known], columns[known]))
+        if len(texts) <= 1:
+            return self._encode_block(texts)
+        return stacked(zip(in_parallel(self._encode_block, _blocks(texts))), 1)[0]
 
     def transform(self, texts: Sequence[str]) -> Any:
         """`encode`, as a SciPy CSR matrix."""
@@ -112,16 +92,34 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.idf)
 
-    def _weigh(
-        self, n_rows: int, rows: NDArray[np.int64], columns: NDArray[np.int64], counts: NDArray[np.int64]
-    ) -> Csr:
+    def _encode_block(self, texts: Sequence[Any]) -> Csr:
+        block = self.analyzer.term_lists(texts)
+        return self._weigh(block, self.terms.find(block.names))
+
+    def _weigh(self, block: NameLists, columns: NDArray[np.int64]) -> Csr:
+        """`columns` has each of the block's terms' column, or -1."""
+        rows, columns, counts = _count(block.row_of_each_entry(), columns[block.entries])
         values = (1 + np.log(counts)) * self.idf[columns]
         values /= np.sqrt(np.bincount(rows, values * values))[rows]
-        indptr = rows.searchsorted(np.arange(n_rows + 1))
+        indptr = rows.searchsorted(np.arange(len(block.indptr)))
         return frozen(Csr(indptr, columns.astype(np.uint32), values.astype(np.float32), len(self)))
 
 
-def _count(rows: NDArray[np.int64], columns: NDArray[np.int64]) -> tuple[NDArray[np.int64], ...]:
-    """The distinct (row, column) pairs in order, and how often each occurs."""
-    pairs, counts = np.unique(rows << 32 | columns, return_counts=True)
+def _blocks(texts: Sequence[Any]) -> Iterator[Sequence[Any]]:
+    """At least one run of rows."""
+    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)))
+    cuts = np.flatnonzero(np.diff(ends // _BLOCK_CHARACTERS)) + 1
+    return (texts[start:stop] for start, stop in pairwise([0, *cuts.tolist(), len(texts)]))
+
+
+def _count_block(analyzer: Analyzer, texts: Sequence[Any]) -> tuple[NameLists, NDArray[np.int64]]:
+    """The rows' terms, and how many of the rows have each."""
+    block = analyzer.term_lists(texts)
+    return block, np.bincount(_count(block.row_of_each_entry(), block.entries)[1])
+
+
+def _count(rows: NDArray[np.int64], columns: NDArray[np.integer[Any]]) -> tuple[NDArray[np.int64], ...]:
+    """The distinct (row, column) pairs in order, and how often each occurs. A column of -1 is left out."""
+    keys = rows << 32 | columns
+    pairs, counts = np.unique(keys[keys >= 0], return_counts=True)
     return pairs >> 32, pairs & 0xFFFFFFFF, counts

@@ -14,7 +14,7 @@ from ..data import Names
 from ..data.dataset import Like
 from ..data.inputs import label_names_of
 from ..data.matrices import HEADER, matrix_blocks
-from ..data.names import MAX_COLUMNS, column_names, number_names
+from ..data.names import MAX_COLUMNS, NameLists, column_names
 from ..data.pairs import parse_pairs
 from ..data.source import Source, opened
 from ..data.tables import open_table
@@ -75,7 +75,7 @@ def read_scores(path: str | os.PathLike[str], like: Like, encoding: str | None =
             blocks = list(matrix_blocks(source, source.suffix[1:]))
         else:
             width = MAX_COLUMNS if is_numbered else len(names)
-            blocks = [parse_pairs(source, block, width, 0, "there are")[0] for block in source.blocks()]
+            blocks = list(source.map_blocks(lambda block: parse_pairs(block, width, 0, "there are")[0]))
         matrix = sp.vstack(blocks, format="csr")
         if is_numbered:
             n_used = int(matrix.indices.max(initial=0)) + 1
@@ -103,12 +103,12 @@ def _read_answers(source: Source) -> Scores:
             values.append(named if name == "labels" else row[columns[name][0]])
             if name in ("scores", "probabilities") and not _are_numbers(values[-1], len(named)):
                 raise InputError(f'"{name}" must have one number for each label')
-    names, _, entries = number_names(lists["labels"])
+    names, _, entries = NameLists.of(lists["labels"])
     labels = pattern(np.cumsum([0, *map(len, lists["labels"])]), entries, len(names))
     numbers = [np.fromiter(chain(*lists[name]), np.float64) for name in ("scores", "probabilities") if name in lists]
     if not numbers:  # Ties keep their order.
-        return Scores(labels, Names.of(names), np.zeros(len(entries)), None, lists.get("id"))
-    return Scores(labels, Names.of(names), numbers[0], _usable(numbers[-1]), lists.get("id"))
+        return Scores(labels, names, np.zeros(len(entries)), None, lists.get("id"))
+    return Scores(labels, names, numbers[0], _usable(numbers[-1]), lists.get("id"))
 
 
 def _are_numbers(values: Any, length: int) -> bool:

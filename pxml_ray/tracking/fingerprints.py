@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest, xxh3_128_hexdigest
 
 from ..data import Dataset
-from ..data.text import tokenize
+from ..data.words import tokenize
 from ..sparse import as_csr
 
 Hashes = NDArray[np.uint64]

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from pxml_ray.data.text import Analyzer, Vocabulary, tokenize
+from pxml_ray.data.text import Analyzer, Vocabulary
+from pxml_ray.data.words import tokenize
 
 
 @pytest.mark.parametrize(

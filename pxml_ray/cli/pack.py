@@ -1,0 +1,29 @@
+"""`pxml pack`"""
+
+import logging
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+from ..reading import AFTER_PARSING
+from .options import reads_files
+
+logger = logging.getLogger("pxml_ray")
+
+
+@reads_files("labels", without=AFTER_PARSING)
+def pack(
+    data: Annotated[str, Argument(metavar="FILE", help="Labelled rows or an interaction log: a path or a URL.")],
+    out: Annotated[str, Option(metavar="FOLDER", help="A new or empty folder, or a packed one to replace.")],
+    part: Annotated[Literal["train", "test", "all"], Option(help="Which rows of a file with split files.")] = "train",
+    *,
+    reading: dict[str, Any],
+) -> None:
+    """Parse FILE once into FOLDER, which every command takes in its place and opens by memory map."""
+    from ..data import pack_dataset
+    from ..places import check_lasting
+
+    check_lasting(out, "give --out an absolute path")
+    dataset = pack_dataset(data, out, part=part, **reading)
+    packed = f"{len(dataset):,} rows" if dataset.log is None else f"{len(dataset.log.times):,} events"
+    logger.info("Packed %s into %s.", packed, out)

@@ -1,0 +1,67 @@
+"""Label matrices: made from lists of names, and moved from one label space to another."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from ..jit import frozen
+from ..sparse import Csr
+from .inputs import label_name
+from .names import MAX_COLUMNS, NameLists, Names
+
+
+def label_matrix(lists: Iterable[Iterable[str]] | NameLists, numbered: bool = False) -> tuple[Csr, Names]:
+    """The matrix of each row's labels, and their names in sorted order. If `numbered`, label "7" is column 7."""
+    lists = lists if isinstance(lists, NameLists) else NameLists.of(lists)
+    if numbered:
+        ids = lists.names.numbers()
+        if len(bad := np.flatnonzero((ids < 0) | (ids >= MAX_COLUMNS))):
+            label = lists.names[int(bad[0])]
+            raise InputError(f"the label id {label!r:.60} is not a whole number from 0 to below {MAX_COLUMNS:,}")
+        names = Names(int(ids.max(initial=-1)) + 1)
+    else:
+        plain = list(map(label_name, lists.names))
+        names = Names.of(sorted(set(plain) - {""}))
+        ids = names.find(plain)
+    return ones_at(lists.row_of_each_entry(), ids[lists.entries], len(lists.indptr) - 1, len(names)), names
+
+
+def no_labels(n_rows: int) -> Csr:
+    nowhere = np.zeros(0, np.int64)
+    return ones_at(nowhere, nowhere, n_rows, 0)
+
+
+def ones_at(rows: NDArray[np.int64], columns: NDArray[np.int64], n_rows: int, n_columns: int) -> Csr:
+    """A 0/1 matrix from pairs in any order, which may repeat. A column of -1 is left out."""
+    pairs = np.sort(rows << 32 | columns)
+    pairs = pairs[(np.diff(pairs, prepend=-1) != 0) & (pairs >= 0)]
+    indptr = (pairs >> 32).searchsorted(np.arange(n_rows + 1))
+    return frozen(Csr(indptr, pairs.astype(np.uint32), np.ones(len(pairs), np.float32), n_columns))
+
+
+def used_labels(Y: Csr, names: Names) -> tuple[NDArray[np.int64], Names]:
+    """The ids and names of the labels that have a row."""
+    used = np.flatnonzero(Y.column_counts())
+    return used, names.subset(used)
+
+
+def renumbered(Y: Csr, used: NDArray[np.int64], new_ids: NDArray[np.int64], n_columns: int) -> Csr:
+    """`Y` with each label in `used` under its new id, or left out if that is -1."""
+    ids = np.empty(Y.n_columns, np.int64)
+    ids[used] = new_ids
+    return ones_at(Y.row_of_each_entry(), ids[Y.indices], Y.n_rows, n_columns)
+
+
+def aligned_labels(Y: Csr, names: Names, known: Names) -> tuple[Csr, Names]:
+    """`Y` with the ids of the `known` labels. The others that it uses get the ids after them."""
+    if names.starts_with(known) or known.starts_with(names):
+        names = max(known, names, key=len)
+        return Y._replace(n_columns=len(names)), names
+    used, own = used_labels(Y, names)
+    ids = known.find(own)
+    new = np.flatnonzero(ids < 0)
+    ids[new] = len(known) + np.arange(len(new))
+    names = known.extended(own.subset(new))
+    return renumbered(Y, used, ids, len(names)), names

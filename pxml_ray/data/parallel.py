@@ -1,0 +1,33 @@
+"""Working through a stream on threads, in order and in bounded memory."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
+from typing import TypeVar
+
+from ..workers.threads import count_threads
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# One thread draws the items and takes the results. It cannot keep more than these busy.
+_MOST_THREADS = 16
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`map(work, items)`. Unlike `Executor.map`, it draws only a few items ahead."""
+    items = iter(items)
+    first = list(islice(items, 2))
+    if len(first) < 2:
+        yield from map(work, first)
+        return
+    n_threads = min(count_threads(None), _MOST_THREADS)
+    pending: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(n_threads) as pool:
+        for item in chain(first, items):
+            pending.append(pool.submit(work, item))
+            if len(pending) > n_threads + 1:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
