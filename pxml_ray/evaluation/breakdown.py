@@ -67,8 +67,8 @@ class Breakdown:
     def trade_off(self, name: str) -> list[tuple[float, float]]:
         """P@5 and PSnDCG@5 at each power: a model's tail weight, or the re-weighting of a score file."""
         system = self.comparison.systems[name]
-        rankings = (system.answers(power).labels for power in POWERS if system.can_reweight)
-        return [(self._score("P", labels), self._score("PSnDCG", labels)) for labels in rankings]
+        rankings = system.answers(POWERS) if system.can_reweight else []
+        return [(self._score("P", each.labels), self._score("PSnDCG", each.labels)) for each in rankings]
 
     def samples(self) -> list[dict[str, Any]]:
         """Random labelled rows, the same on every run."""

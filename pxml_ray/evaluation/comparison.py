@@ -84,7 +84,7 @@ class Comparison:
         given |= {name: self._baseline(name) for name in baselines}
         self.systems = {name: self._system(name, system, reweight) for name, system in given.items()}
         self.answers = {
-            name: system.answers(tail_weight if isinstance(system, Modelled) else reweight)
+            name: system.answers([tail_weight if reweight is None and name in self.models else reweight])[0]
             for name, system in self.systems.items()
         }
         self.scores = self.scores_at(self.ks)
@@ -180,8 +180,7 @@ class Comparison:
 
     def _system(self, name: str, given: Model | Scores, reweight: float | None) -> Modelled | Scored:
         if isinstance(given, Model):
-            model = Modelled(self.bench, given, self._features[name])
-            return model if reweight is None else model.plain_scores()
+            return Modelled(self.bench, given, self._features[name], reweighted=reweight is not None)
         if reweight is not None and given.plain is None:
             raise InputError(f"{name}: re-weighting needs scores from 0 up, such as probabilities")
         return Scored.of(self.bench, given)

@@ -1,5 +1,6 @@
 """Models and score files as one kind of thing: each ranks the test rows' labels under the same rules."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -7,13 +8,17 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ..best import Ranking
 from ..data import Dataset, Names
 from ..data.encoding import exclusions
 from ..matching import best_places
+from ..methods.plus import Plus
 from ..metrics import Weights
 from ..model import Model
 from ..sparse import Csr, as_csr
 from .scores import Scores, pattern
+
+_CANDIDATES_PER_BLOCK = 2**22
 
 
 class Answers(NamedTuple):
@@ -62,44 +67,60 @@ class Scored:
     def can_reweight(self) -> bool:
         return self.allowed.plain is not None
 
-    def answers(self, power: float | None = None) -> Answers:
-        """By its own scores, or by its plain ones times this power of the metrics' 1/p."""
-        labels, _, keys, plain, _ = self.allowed
-        if power is not None:
-            assert plain is not None
-            keys = plain * self.bench.weights[labels.indices] ** power
-        places = best_places(labels, keys, self.bench.depth)
-        entries = np.where(places < 0, -1, places + labels.indptr[:-1, None])
-        probabilities = np.append(plain, 0)[entries] if plain is not None and plain.max(initial=0) <= 1 else None
-        return Answers(np.append(labels.indices.view(np.int32), np.int32(-1))[entries], probabilities)
+    def answers(self, powers: Sequence[float | None]) -> list[Answers]:
+        """For each power, by its plain scores times that power of the metrics' 1/p; for None, by its own scores."""
+        labels, _, own, plain, _ = self.allowed
+        weights = self.bench.weights[labels.indices]
+        probabilities = plain if plain is not None and plain.max(initial=0) <= 1 else None
+        keys = (own if power is None or plain is None else plain * weights**power for power in powers)
+        return [_best(labels, each, probabilities, self.bench.depth) for each in keys]
 
 
 class Modelled:
-    """One of our models, which answers as it does when served."""
+    """One of our models. It answers as it does when served, unless it is `reweighted` like a score file."""
 
     can_reweight = True
 
-    def __init__(self, bench: Bench, model: Model, features: Csr) -> None:
-        self.bench, self.model, self._features = bench, model, features
-        self._answers: dict[float, Answers] = {}
+    def __init__(self, bench: Bench, model: Model, features: Csr, reweighted: bool) -> None:
+        self._bench, self._ranker, self._features, self._reweighted = bench, model.ranker, features, reweighted
         self._ids = np.append(bench.names.ids_of(model.label_names), -1).astype(np.int32)
-        self._filters: Any = {"exclude": bench.excluded(model.label_names), "denied": bench.denied[self._ids[:-1]]}
+        self._excluded, self._denied = bench.excluded(model.label_names), bench.denied[self._ids[:-1]]
 
-    def answers(self, tail_weight: float | None = None) -> Answers:
-        t = self.model.params.tail_weight if tail_weight is None else tail_weight
-        if t not in self._answers:
-            labels, _, probabilities = self._rank(self.bench.depth, t)
-            self._answers[t] = Answers(labels, probabilities)
-        return self._answers[t]
+    def answers(self, powers: Sequence[float | None]) -> list[Answers]:
+        """For each tail weight or, if it is `reweighted`, each power of the metrics' 1/p."""
+        is_filtered = self._excluded is not None or self._denied.any()
+        if self._reweighted:
+            found = self._reranked(powers, self._bench.weights[self._ids[:-1]])
+        elif len(powers) > 1 and isinstance(self._ranker.parts, Plus) and not is_filtered:
+            # Its shortlists do not depend on the tail weight, so one prediction serves them all.
+            found = self._reranked(powers, self._ranker.rarity.weights(self._ranker.params))
+        else:
+            rankings = (self._rank(0, self._features.n_rows, self._bench.depth, power) for power in powers)
+            found = [Answers(each.labels, each.probabilities) for each in rankings]
+        return [each._replace(labels=self._ids[each.labels]) for each in found]
 
-    def plain_scores(self) -> Scored:
-        """Its whole shortlist with no tail factor, to be re-weighted like any score file."""
-        labels, scores, _ = self._rank(max(self.bench.depth, self.model.params.shortlist_size), 0)
-        found = labels >= 0
-        candidates = pattern(np.append(0, found.sum(axis=1).cumsum()), labels[found], len(self.bench.names))
-        plain = scores[found].astype(np.float64)
-        return Scored(self.bench, Scores(candidates, self.bench.names, plain, plain))
+    def _reranked(self, powers: Sequence[Any], weights: NDArray[Any]) -> list[Answers]:
+        """Its whole shortlists, scored with no tail factor and then ranked with each power of `weights`."""
+        n_rows, depth = self._features.n_rows, self._bench.depth
+        size = max(depth, self._ranker.params.shortlist_size)
+        found = [(np.empty((n_rows, depth), np.int32), np.empty((n_rows, depth))) for _ in powers]
+        for start in range(0, n_rows, step := _CANDIDATES_PER_BLOCK // size + 1):
+            labels, scores, _ = self._rank(start, start + step, size, 0)
+            listed = labels >= 0
+            candidates = pattern(np.append(0, listed.sum(axis=1).cumsum()), labels[listed], len(weights))
+            plain, factors = scores[listed].astype(np.float64), weights[candidates.indices].astype(np.float64)
+            for power, (best, probabilities) in zip(powers, found, strict=True):
+                rows = slice(start, start + step)
+                best[rows], probabilities[rows] = _best(candidates, plain * factors**power, plain, depth)
+        return [Answers(*each) for each in found]
 
-    def _rank(self, k: int, tail_weight: float | None) -> tuple[NDArray[Any], ...]:
-        labels, *rest = self.model.ranker.rank(self._features, k, tail_weight, self.bench.n_jobs, **self._filters)
-        return self._ids[labels], *rest
+    def _rank(self, start: int, stop: int, k: int, tail_weight: float | None) -> Ranking:
+        rows, excluded = self._features.slice(start, stop), self._excluded and self._excluded.slice(start, stop)
+        return self._ranker.rank(rows, k, tail_weight, self._bench.n_jobs, exclude=excluded, denied=self._denied)
+
+
+def _best(candidates: Csr, keys: NDArray[np.float64], probabilities: NDArray[Any] | None, depth: int) -> Answers:
+    places = best_places(candidates, keys, depth)
+    entries = np.where(places < 0, -1, places + candidates.indptr[:-1, None])
+    labels = np.append(candidates.indices.view(np.int32), np.int32(-1))[entries]
+    return Answers(labels, None if probabilities is None else np.append(probabilities, 0)[entries])

@@ -4,7 +4,7 @@ import scipy.sparse as sp
 
 from pxml_ray import Dataset, InputError, PfastreXML
 from pxml_ray.evaluation import Comparison, read_scores
-from pxml_ray.evaluation.breakdown import Breakdown
+from pxml_ray.evaluation.breakdown import POWERS, Breakdown
 from pxml_ray.holdout import hash_rows
 from pxml_ray.metrics import evaluate, inverse_propensity
 from pxml_ray.sparse import as_csr
@@ -105,6 +105,15 @@ def test_training_rows_among_the_test_rows_are_counted_and_can_be_dropped(tagged
 
 def test_saved_models_rely_on_the_hash_of_a_row():
     assert hash_rows(as_csr([[1, 0, 0.5]]), 0).tolist() == [-44847759599918804]
+
+
+@pytest.mark.parametrize("deny", [[], ["tag 0"]])
+def test_the_trade_off_is_what_the_model_scores_at_each_tail_weight(tagged_texts, text_model, deny, monkeypatch):
+    monkeypatch.setattr("pxml_ray.evaluation.systems._CANDIDATES_PER_BLOCK", 4000)
+    test = tagged_texts[1]
+    curve = Breakdown(Comparison(test, {"ours": text_model}, deny=deny)).trade_off("ours")
+    served = [text_model.evaluate(test, tail_weight=power, deny=deny) for power in POWERS]
+    np.testing.assert_allclose(curve, [(each["P@5"], each["PSnDCG@5"]) for each in served])
 
 
 def test_the_breakdown():
