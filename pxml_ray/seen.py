@@ -1,4 +1,4 @@
-"""A record of a model's training rows, by which a test row is known to be one of them."""
+"""A model's record of its training rows, by which evaluation and the gate know a row to be one of them."""
 
 from typing import Any
 
@@ -12,19 +12,26 @@ from .sparse import Csr
 
 
 def record_of(rows: Encoded) -> NDArray[np.int64]:
-    """A hash of each row's features. Two users with the same items are not one row, so a log has no record."""
-    is_log = rows.vocabulary is not None and rows.vocabulary.analyzer.items
-    return hash_rows(rows.X.slice(0, 0 if is_log else rows.n_rows), 0)
+    """A hash of each row, in order of size."""
+    return np.sort(_hashes(rows.X, rows.vocabulary))
 
 
 def were_seen(
     record: NDArray[np.int64], inputs: Any, features: Csr, vocabulary: Vocabulary | None
 ) -> NDArray[np.bool_]:
     """Whether each of the inputs, whose `features` these are, is in the record."""
-    seen = np.isin(hash_rows(features, 0), record) & (np.diff(features.indptr) > 0)
-    if vocabulary is not None:
-        for row in np.flatnonzero(seen).tolist():
-            # A new word leaves no trace in the features. Rare phrases are unknown even in a training row.
-            words = [term for term in vocabulary.analyzer.terms(inputs[row]) if " " not in term]
-            seen[row] = (vocabulary.terms.find(words) >= 0).all()
+    hashes = _hashes(features, vocabulary)
+    seen = (record.searchsorted(hashes) < record.searchsorted(hashes, "right")) & (np.diff(features.indptr) > 0)
+    if vocabulary is not None and len(rows := np.flatnonzero(seen)):
+        # A new word leaves no trace in the features. Rare phrases are unknown even in a training row.
+        words = [[term for term in vocabulary.analyzer.terms(inputs[row]) if " " not in term] for row in rows.tolist()]
+        is_new = vocabulary.terms.find([word for row in words for word in row]) < 0
+        seen[np.repeat(rows, list(map(len, words)))[is_new]] = False
     return seen
+
+
+def _hashes(features: Csr, vocabulary: Vocabulary | None) -> NDArray[np.int64]:
+    """Of a text, only the terms count: their weights may round differently on another CPU."""
+    if vocabulary is not None:
+        features = features.with_data(np.ones(len(features.indices), np.float32))
+    return hash_rows(features, 0)

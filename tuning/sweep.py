@@ -14,13 +14,13 @@ from pxml_ray import tracking
 from pxml_ray.bootstrap import Gain
 from pxml_ray.data import Dataset, read_beside, read_train_and_test
 from pxml_ray.errors import InputError
+from pxml_ray.fingerprints import fingerprint, row_hashes
 from pxml_ray.metrics import Weights
 from pxml_ray.model import Model
 from pxml_ray.own_propensities import own_weights
 from pxml_ray.places import without_password
 from pxml_ray.runtime import ray_session
 from pxml_ray.tracking import Gate, Outcome, Run, Validation
-from pxml_ray.tracking.fingerprints import fingerprint, row_hashes
 from pxml_ray.tracking.gate import metric_terms
 from pxml_ray.training import warm_up
 from pxml_ray.workers import Workers

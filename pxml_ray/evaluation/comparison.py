@@ -151,6 +151,8 @@ class Comparison:
 
     def _find_seen(self, test: Dataset, dropped: bool) -> tuple[NDArray[np.bool_], list[str]]:
         """The test rows that any system is known to have been trained on, and a note if there are some."""
+        if test.kind == "items":  # Two users with the same items are not one row.
+            return np.zeros(len(test), bool), []
         found = {
             f" of {name}": were_seen(model.seen_rows, test.X, self._features[name], model.vocabulary)
             for name, model in self.models.items()

@@ -14,6 +14,7 @@ from ..data.inputs import label_name, label_names_of
 from ..data.source import opened
 from ..data.tables import open_columns
 from ..errors import InputError
+from ..fingerprints import row_hashes
 from ..propensity import inverse_propensity_from_counts
 
 LABELS_PER_BIN = 20
@@ -149,8 +150,6 @@ def fit_from_audit(train: Dataset, audit: Dataset) -> PropensityFit:
 
 def _places_in(train: Dataset, audit: Dataset) -> list[int]:
     """By id if both have ids, else by content."""
-    from ..tracking.fingerprints import row_hashes
-
     by_id = train.ids is not None and audit.ids is not None
     known, wanted = (list(map(str, rows.ids or ())) if by_id else row_hashes(rows).tolist() for rows in (train, audit))
     places = {key: place for place, key in enumerate(known)}

@@ -6,22 +6,23 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from xxhash import xxh3_64_hexdigest
 
 from .. import metrics
 from ..bootstrap import Gain
 from ..data import Dataset
 from ..errors import InputError
+from ..fingerprints import Hashes, fingerprint, row_hashes
 from ..model import Model
+from ..seen import were_seen
 from ..workers import Workers
-from .fingerprints import Hashes, fingerprint, row_hashes
 from .registry import CHALLENGER, CHAMPION, REASON_TAG, Registry
 from .runs import Run
 from .store import explained
 
 LEAST_ROWS = 20  # To compare two models on.
 
-_SEEN_FILE = "seen-rows.npy"
 _DATA_TAG, _OBJECTIVE_TAG, _VALIDATION_TAG = "pxml.data", "pxml.objective", "pxml.validation"
 _MOST_HELD_OUT = 0.2
 
@@ -102,7 +103,6 @@ class Gate:
 
     def _store(self, run: Run, registry: Registry) -> str:
         run.log(asdict(self.model.params))
-        run.save_array(_SEEN_FILE, np.unique(self._hashes))
         tags = {_DATA_TAG: self._data, _OBJECTIVE_TAG: self._metric, _VALIDATION_TAG: json.dumps(self.validation)}
         return registry.add(run, self.model, tags)
 
@@ -117,28 +117,25 @@ class Gate:
             )
         try:
             entry = registry.version(rival)
-            if _DATA_TAG not in entry.tags:
-                raise InputError("it has no record of the rows that it has seen")
             with explained("its files cannot be read"):
                 champion = Model.load(registry.folder(rival))
-                seen = Run(registry.client, "", str(entry.run_id)).load_array(_SEEN_FILE)
             if self.promotion_rows is not None:
-                return self._on_promotion_rows(self.promotion_rows, champion, seen)
-            if entry.tags[_DATA_TAG] == self._data:
+                return self._on_promotion_rows(self.promotion_rows, champion)
+            if entry.tags.get(_DATA_TAG) == self._data:
                 return self._on_validation_scores(champion, Validation(*json.loads(entry.tags[_VALIDATION_TAG]) or ()))
-            return self._on_new_rows(champion, seen)
+            return self._on_new_rows(champion)
         except InputError as error:
             advice = f"`pxml models promote {registry.name}` promotes it all the same"
             return Verdict(False, "not_comparable", f"it cannot be compared with version {rival}: {error}; {advice}")
 
-    def _on_promotion_rows(self, rows: Dataset, champion: Model, seen: Hashes) -> Verdict:
+    def _on_promotion_rows(self, rows: Dataset, champion: Model) -> Verdict:
         if self.train.log is None:
-            rows = rows.take(~np.isin(row_hashes(rows), np.concatenate([seen, self._hashes])))
+            rows = rows.take(~(_seen_by(champion, rows) | _seen_by(self.model, rows)))
         elif _trained_until(champion) > _trained_until(self.model):
             raise InputError("it was trained on later events")
         return self._compare("promotion_file", "promotion rows", champion, self.model, rows.aligned(self.train))
 
-    def _on_new_rows(self, champion: Model, seen: Hashes) -> Verdict:
+    def _on_new_rows(self, champion: Model) -> Verdict:
         """The candidate is fitted again without half of the new rows. It keeps the rest, which are its advantage."""
         if self.train.log is not None:
             share = np.mean(self.train.log.times > _trained_until(champion)) / 2
@@ -148,7 +145,7 @@ class Gate:
             if _trained_until(fit) < _trained_until(champion):
                 raise InputError("too few events are later than its own")
         else:
-            new = np.setdiff1d(self._hashes, seen)
+            new = np.setdiff1d(self._hashes, self._hashes[_seen_by(champion, self.train)])
             held = np.isin(self._hashes, new[: min(len(new) // 2, round(_MOST_HELD_OUT * len(self.train)))])
             fit, rows = self.train.take(~held), self.train.take(held)
         _check_enough(rows)
@@ -199,6 +196,10 @@ def metric_terms(model: Model, rows: Dataset, metric: str, weights: metrics.Weig
     used, entries = np.unique(labels[labels >= 0], return_inverse=True)
     labels[labels >= 0] = rows.label_names.find(model.label_names.take(used.tolist()))[entries]
     return metrics.terms(metric, rows.Y, labels, weights)
+
+
+def _seen_by(model: Model, rows: Dataset) -> NDArray[np.bool_]:
+    return were_seen(model.seen_rows, rows.X, model.features(rows.features_like(model)), model.vocabulary)
 
 
 def _trained_until(trained: Model | Dataset) -> float:

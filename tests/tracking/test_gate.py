@@ -6,9 +6,8 @@ import shlex
 import numpy as np
 import pytest
 
-from pxml_ray import Dataset, Model, read_dataset, tracking
+from pxml_ray import Model, tracking
 from pxml_ray.cli import main
-from pxml_ray.tracking.fingerprints import fingerprint, row_hashes
 
 WEAK = "--set method=fastxml --set n_trees=1 --set max_leaf_size=5000"
 
@@ -94,10 +93,10 @@ def test_rows_that_either_model_has_seen_never_decide(pxml):
     assert (*brief(outcome), outcome["comparison"]["rows"]) == (True, "promotion_file", "4", 400)
 
 
-def test_a_champion_of_unknown_rows_is_not_replaced(pxml, text_model):
+def test_a_champion_that_was_trained_elsewhere_is_judged_on_rows_new_to_it(pxml, text_model):
     client = tracking.open_store(tracking.store_uri(), create=True)
     tracking.register_champion(tracking.Run.start(client, "foreign", "fit", {}), text_model, "foreign")
-    assert "no record of the rows" in pxml("train day0.jsonl --register foreign")["reason"]
+    assert brief(pxml("train day0.jsonl --register foreign")) == (True, "new_rows", "2")
 
 
 def test_a_log_is_judged_on_events_after_the_champions(pxml, folder):
@@ -132,11 +131,3 @@ def test_a_mistake_is_one_line(pxml, command, cause):
         pxml(f"train day0.jsonl --register lone {WEAK}")
     (line,) = pxml(command).splitlines()
     assert cause in line
-
-
-def test_the_fingerprint_follows_rows_and_label_names_but_not_their_order(folder):
-    rows = read_dataset(folder / "day0.jsonl")
-    shuffled = rows.take(slice(None, None, -1)).aligned(read_dataset(folder / "day1.jsonl"))
-    assert fingerprint(shuffled) == fingerprint(rows) != fingerprint(rows.replace(X=rows.X[::-1]))
-    hashes = row_hashes(Dataset(np.array([[1, 0], [0, 0], [2, 0], [1, 0], [0, 1]]), np.eye(5)))
-    assert (hashes[0] == hashes[3], len(set(hashes))) == (True, 4)
