@@ -1,5 +1,6 @@
 import json
 import mmap
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 import scipy.sparse as sp
 
 from pxml_ray import InputError, read_dataset, storage
-from pxml_ray.data import pack_blocks, pack_dataset, packed, read_batches, request
+from pxml_ray.data import pack_blocks, pack_dataset, packed, read_batches, request, source
 from pxml_ray.data.encoding import Encoded
 
 FILES = {
@@ -48,7 +49,21 @@ def test_training_takes_the_mapped_arrays_themselves():
     rows = Encoded.of(read_dataset("packed"))
     np.testing.assert_array_equal(rows.X.to_scipy().toarray(), X.toarray())
     np.testing.assert_array_equal(rows.Y.to_scipy().toarray(), Y.toarray())
-    assert is_mapped(read_dataset("packed").X.data)
+    assert all(map(is_mapped, (rows.X.indices, rows.X.data, rows.Y.indices, rows.Y.data)))
+
+
+def test_a_sparse_text_is_held_once_when_read_and_not_at_all_when_packed(save, monkeypatch):
+    monkeypatch.setattr(source, "_BLOCK_CHARACTERS", 2**13)
+    save("rows.txt", "2000 500 2\n" + f"1 {' '.join(f'{i}:1' for i in reversed(range(500)))}\n" * 2000)
+    read_dataset(save("first.txt", FILES["rows.txt"]))  # Loads the kernels.
+    peaks = []
+    for call in (lambda: read_dataset("rows.txt"), lambda: pack_dataset("rows.txt", "packed")):
+        tracemalloc.start()
+        assert call().X.nnz == 10**6
+        peaks.append(tracemalloc.get_traced_memory()[1] / (8 * 10**6))
+        tracemalloc.stop()
+    assert peaks[0] < 1.5
+    assert peaks[1] < 0.4
 
 
 def test_only_a_packed_folder_is_replaced_and_a_failure_leaves_nothing(save, tmp_path):
