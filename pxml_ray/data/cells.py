@@ -9,7 +9,9 @@ from typing import Any
 from ..errors import InputError
 from .inputs import label_name, label_names_of
 
-Cell = str | list[str]  # A string has yet to be split.
+# A cell is one string, as a list for each would cost several times the time and memory. If it ends in a NUL, so does
+# each of its names. Otherwise it has yet to be split, at a separator that only the whole column can tell.
+Cell = str
 
 SEPARATORS = "|;,"
 
@@ -22,13 +24,19 @@ _LIST = re.compile(rf"\[\s*(?:(?:{_ELEMENT.pattern})[\s,]*+)*+\]")
 def as_cell(value: Any) -> Cell:
     """The names in a cell if it says where they end, as `<uri> <uri>`, and lists of JSON, Python and NumPy, do."""
     if not isinstance(value, str):
-        return [] if value is None else label_names_of(value if isinstance(value, list) else [value])
+        return _split_cell([] if value is None else value if isinstance(value, list) else [value])
     text = label_name(value)
     if _URIS.fullmatch(text):
-        return label_names_of(re.findall("<([^<>]*)>", text))
+        return _split_cell(re.findall("<([^<>]*)>", text))
     if _LIST.fullmatch(text):
-        return label_names_of(map(_unquoted, _ELEMENT.findall(text)))
+        return _split_cell(list(map(_unquoted, _ELEMENT.findall(text))))
     return text
+
+
+def _split_cell(labels: list[Any]) -> Cell:
+    if set(map(type, labels)) != {str} or "\0" in "".join(labels):
+        labels = label_names_of(labels)
+    return "\0".join(labels) + "\0"
 
 
 def _unquoted(element: str) -> Any:
@@ -48,7 +56,7 @@ def unwrapped(cell: str) -> str:
 
 def choose_separator(cells: Iterable[Cell]) -> str | None:
     """What stands between names in a whole column. A comma may be part of one, as in `Smith, John` or `1,4-dioxane`."""
-    texts = [cell for cell in cells if isinstance(cell, str)]
+    texts = [cell for cell in cells if cell[-1:] != "\0"]
     bars, semicolons, commas = ([text for text in texts if mark in text] for mark in SEPARATORS)
     mark = ";" if semicolons else ","
     if bars or semicolons:
@@ -63,9 +71,6 @@ def choose_separator(cells: Iterable[Cell]) -> str | None:
     return "|" if bars else mark if semicolons or commas else None
 
 
-def split_cells(cells: Iterable[Cell], separator: str | None) -> list[str]:
-    """The names in one row's cells. A line break always ends a name."""
-    names: list[str] = []
-    for cell in cells:
-        names += cell if isinstance(cell, list) else label_names_of(cell.replace(separator or "\n", "\n").split("\n"))
-    return names
+def joined_names(cell: Cell, separator: str | None) -> str:
+    """A cell's names, still as they were typed, with NULs between them. A line break always ends a name."""
+    return cell if cell[-1:] == "\0" else cell.replace(separator or "\n", "\0").replace("\n", "\0")

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import chain, repeat
 from typing import Any
 
 from ..errors import InputError
 from ..reading import Reading
-from .cells import as_cell, choose_separator, split_cells
+from .cells import Cell, as_cell, choose_separator, joined_names
 from .cuts import side_of
 from .dataset import Dataset
 from .headers import Row, column_key, find_delimiter
-from .inputs import Items, label_name
+from .inputs import Items, label_name, label_names_of
 from .labels import label_matrix, no_labels
 from .logs import Log, parse_times
-from .request import Request
+from .names import NameLists
+from .request import Request, columns_of
 from .source import Source
 from .tables import Table, open_table
 
@@ -62,23 +65,30 @@ def _read_rows(table: Table, request: Request, role: str) -> Iterator[Dataset]:
     labels = _require(table, request, "label") if request.labels else []
     inputs = [column for column in inputs if column not in labels] or inputs
     ids, exclude = _find(table, request, "id")[:1], _find(table, request, "exclude")
-    lists = {"labels": labels, "exclude": exclude, "items": inputs if role == "items" else []}
+    texts, items = (inputs, []) if role == "text" else ([], inputs)
+    listed = [*labels, *exclude, *items]
 
     def pick(row: Row) -> tuple[tuple[Any, ...], int]:
-        text = "" if role == "items" else " ".join([_text(row[column]) for column in inputs]).strip()
-        cells = [[as_cell(row[column]) for column in columns] for columns in lists.values()]
-        return (text, _id(row[ids[0]]) if ids else None, *cells), len(text)
+        text = " ".join([_text(row[column]) for column in texts]).strip()
+        return (text, _id(row[ids[0]]) if ids else None, *[as_cell(row[column]) for column in listed]), len(text)
 
-    reading = replace(request.reading, **_column_names(table, label=labels, text=inputs if role == "text" else []))
+    reading = replace(request.reading, **_column_names(table, label=labels, text=texts))
+    numbered = [column_key(table.columns[column]) for column in labels] == ["targetind"]
     for batch in request.batches(map(pick, table.rows([inputs, labels] if labels else [inputs]))):
-        texts, row_ids, *cells = zip(*batch, strict=True) if batch else [()] * 5
-        separator = reading.label_separator or choose_separator(c for rows in cells for row in rows for c in row)
-        reading = replace(reading, label_separator=separator)
-        names, excluded, items = ([split_cells(row, separator) for row in rows] for rows in cells)
-        numbered = [column_key(table.columns[column]) for column in labels] == ["targetind"]
-        yield Dataset(list(map(Items, items)) if role == "items" else texts, *label_matrix(names, numbered)).replace(
-            ids=list(row_ids) if ids else None, exclude=excluded if exclude else None, reading=reading
-        )
+        X, row_ids, *cells = columns_of(batch, 2 + len(listed))
+        reading = replace(reading, label_separator=reading.label_separator or choose_separator(chain(*cells)))
+        joined = partial(_joined_rows, dict(zip(listed, cells, strict=True)), reading.label_separator)
+        if items:
+            X = [Items(label_names_of(row.split("\0"))) for row in joined(items)]
+        Y = label_matrix(NameLists.of_joined(joined(labels)), numbered) if labels else (no_labels(len(X)), None)
+        excluded = [label_names_of(row.split("\0")) for row in joined(exclude)] if exclude else None
+        yield Dataset(X, *Y).replace(ids=row_ids if ids else None, exclude=excluded, reading=reading)
+
+
+def _joined_rows(cells: dict[int, list[Cell]], separator: str | None, columns: list[int]) -> Iterator[str]:
+    """By row, the names in these columns, with NULs between them."""
+    names = (map(joined_names, cells[column], repeat(separator)) for column in columns)
+    return map("\0".join, zip(*names, strict=True))
 
 
 def _read_log(table: Table, request: Request) -> Iterator[Dataset]:

@@ -1,6 +1,6 @@
 """Label matrices: made from lists of names, and moved from one label space to another."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,17 +15,20 @@ from .names import MAX_COLUMNS, NameLists, Names
 def label_matrix(lists: Iterable[Iterable[str]] | NameLists, numbered: bool = False) -> tuple[Csr, Names]:
     """The matrix of each row's labels, and their names in sorted order. If `numbered`, label "7" is column 7."""
     lists = lists if isinstance(lists, NameLists) else NameLists.of(lists)
-    if numbered:
-        ids = lists.names.numbers()
-        if len(bad := np.flatnonzero((ids < 0) | (ids >= MAX_COLUMNS))):
-            label = lists.names[int(bad[0])]
-            raise InputError(f"the label id {label!r:.60} is not a whole number from 0 to below {MAX_COLUMNS:,}")
-        names = Names(int(ids.max(initial=-1)) + 1)
+    if numbered and (lists.names.numbers() >= 0).all():
+        plain: Sequence[str] = lists.names
     else:
         plain = list(map(label_name, lists.names))
-        names = Names.of(sorted(set(plain) - {""}))
-        ids = names.find(plain)
+    names = _numbered_names(Names.of(plain)) if numbered else Names.of(sorted(set(plain) - {""}))
+    ids = names.find(plain)
     return ones_at(lists.row_of_each_entry(), ids[lists.entries], len(lists.indptr) - 1, len(names)), names
+
+
+def _numbered_names(names: Names) -> Names:
+    numbers = names.numbers()
+    if bad := [name for name in names.subset(np.flatnonzero((numbers < 0) | (numbers >= MAX_COLUMNS))) if name]:
+        raise InputError(f"the label id {bad[0]!r:.60} is not a whole number from 0 to below {MAX_COLUMNS:,}")
+    return Names(int(numbers.max(initial=-1)) + 1)
 
 
 def no_labels(n_rows: int) -> Csr:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from ..errors import InputError
-from .cells import as_cell, split_cells, unwrapped
+from .cells import as_cell, joined_names, unwrapped
 from .dataset import Dataset
 from .inputs import label_names_of
 from .labels import label_matrix, no_labels
 from .names import NameLists
-from .request import Request
+from .request import Request, columns_of
 from .source import Source
 
 Line = tuple[str, str, str | None]  # The text, its labels with NULs between them, and its id.
@@ -27,10 +27,10 @@ def read_lines(source: Source, request: Request) -> Iterator[Dataset]:
     # Among bare texts a blank line is a row, so that answers line up with the file's lines.
     lines = source.lines() if format == "lines" else filter(str.strip, source.lines())
     for batch in request.batches((parse(line.removesuffix("\n")), len(line)) for line in lines):
-        texts, labels, ids = zip(*batch, strict=True) if batch else [()] * 3
+        texts, labels, ids = columns_of(batch, 3)
         Y, names = label_matrix(NameLists.of_joined(labels)) if request.labels else (no_labels(len(texts)), None)
         dataset = Dataset(texts, Y, names)
-        yield dataset.replace(ids=list(ids) if any(ids) else None)
+        yield dataset.replace(ids=ids if any(ids) else None)
 
 
 def _annif(line: str) -> Line:
@@ -58,4 +58,4 @@ class _LibMultiLabel:
         if line.count("\t") != self.n_tabs:
             raise InputError(f"expected {'id<TAB>' * (self.n_tabs - 1)}labels<TAB>text, found {line!r:.60}")
         *row_id, labels, text = line.split("\t")
-        return text, "\0".join(split_cells([as_cell(unwrapped(labels))], " ")), unwrapped(row_id[0]) if row_id else None
+        return text, joined_names(as_cell(unwrapped(labels)), " "), unwrapped(row_id[0]) if row_id else None

@@ -24,7 +24,7 @@ class Names(Sequence[str]):
     def __init__(self, n_numbered: int = 0, text: NDArray[np.uint8] | None = None) -> None:
         self.n_numbered = n_numbered
         self.text = np.zeros(0, np.uint8) if text is None else text
-        self._starts = np.concatenate(([0], np.flatnonzero(self.text == 0) + 1))
+        self._starts = np.flatnonzero(np.concatenate(([True], self.text == 0)))
 
     @classmethod
     def of(cls, names: Collection[str]) -> Self:
@@ -151,7 +151,7 @@ def merged(lists: Sequence[Names]) -> tuple[Names, list[NDArray[np.uint32]]]:
 
 def column_names(names: Names) -> Names:
     """The labels of a score matrix's columns: numbers are their own columns, and other names keep their order."""
-    if len(names) == names.n_numbered:
+    if len(names) == names.n_numbered or not names[-1].isdecimal():
         return names
     numbers = names.numbers()
     return Names(int(numbers.max()) + 1) if 0 <= numbers.min() <= numbers.max() < MAX_COLUMNS else names

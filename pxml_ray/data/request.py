@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from operator import itemgetter
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ..reading import Reading
 
@@ -35,12 +36,20 @@ class Request:
 
     def batches(self, rows: Iterable[tuple[Row, int]]) -> Iterator[list[Row]]:
         """Rows, each given with its size, in one list or in several."""
+        if self.labels:
+            yield list(map(itemgetter(0), rows))
+            return
         batch: list[Row] = []
         total = 0
         for row, size in rows:
-            if not self.labels and (len(batch) == _BATCH_ROWS or total > _BATCH_CHARACTERS):
+            if len(batch) == _BATCH_ROWS or total > _BATCH_CHARACTERS:
                 yield batch
                 batch, total = [], 0
             batch.append(row)
             total += size
         yield batch
+
+
+def columns_of(rows: list[Any], n_columns: int) -> list[list[Any]]:
+    """`zip(*rows)`, which would make an iterator for each of millions of rows."""
+    return [list(map(itemgetter(column), rows)) for column in range(n_columns)]

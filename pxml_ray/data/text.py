@@ -81,7 +81,7 @@ class Vocabulary:
 
     def encode(self, texts: Sequence[Any]) -> Csr:
         """One row for each text. Unknown terms are left out."""
-        if len(texts) <= 1:
+        if sum(map(len, texts)) < _BLOCK_CHARACTERS:
             return self._encode_block(texts)
         return stacked(zip(in_parallel(self._encode_block, _blocks(texts))), 1)[0]
 

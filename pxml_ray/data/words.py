@@ -18,8 +18,7 @@ _UNSPACED = re.compile(
 # Soft hyphens, direction marks and variation selectors sit unseen inside words.
 _INVISIBLE = re.compile("[\u00ad\u200d-\u200f\u2060\ufe00-\ufe0f\ufeff]")
 
-# The table of folded characters takes longer to build than this many texts take without it.
-_FEW_TEXTS = 2000
+_FEW_CHARACTERS = 2**17  # Too few to repay building the table of folded characters.
 _N_TABLED = 0x2200  # Past the alphabets of Europe and the Near East, punctuation and currency signs.
 _NOT_TABLED = 0xFFFF
 _HANGUL_JAMO = range(0x1100, 0x1200)
@@ -47,7 +46,7 @@ def tokenize(text: str) -> list[str]:
 
 def joined_words(texts: Sequence[str]) -> list[str]:
     """`tokenize` for many texts: each one's words, with one or more NULs between them."""
-    if len(texts) < _FEW_TEXTS:
+    if sum(map(len, texts)) < _FEW_CHARACTERS:
         return ["\0".join(tokenize(text)) for text in texts]
     codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), "<u4")
     bounds = np.cumsum([0, *map(len, texts)])

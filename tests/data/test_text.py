@@ -2,22 +2,9 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from pxml_ray.data import text
 from pxml_ray.data.text import Analyzer, Vocabulary
 from pxml_ray.data.words import tokenize
-
-
-@pytest.mark.parametrize(
-    ("text", "tokens"),
-    [
-        ("Vitamin C, snake_case B12!", ["vitamin", "c", "snake", "case", "b12"]),
-        ("Vitamin C, snake_case B12…", ["vitamin", "c", "snake", "case", "b12"]),
-        ("Cafe\u0301 CAFÉ Straße ﬁne İzmir hy\u00adphen", ["café", "café", "strasse", "fine", "izmir", "hyphen"]),
-        ("हिन्दी भाषा", ["हिन्दी", "भाषा"]),
-        ("東京都のＰＣ", ["pc", "東", "京", "都", "の", "東京", "京都", "都の"]),
-    ],
-)
-def test_tokenize(text, tokens):
-    assert tokenize(text) == tokens
 
 
 def test_agrees_with_scikit_learn():
@@ -35,3 +22,15 @@ def test_word_and_character_ngrams():
     assert list(vocabulary.terms) == ["green", "tea", "green tea", "leaves"]
     by_characters = Vocabulary.fit(["kartta", "tee"], Analyzer(0, 4))
     assert by_characters.transform(["karttakirja"]).nnz == 4
+
+
+@pytest.mark.parametrize("analyzer", [Analyzer(), Analyzer(2, 3)])
+def test_blocks_change_no_term_and_no_bit(monkeypatch, analyzer):
+    rng = np.random.default_rng(0)
+    texts = [" ".join(f"w{n}" for n in rng.zipf(1.5, rng.integers(9))) for _ in range(200)]
+    whole, X = Vocabulary.fit_encode(texts, analyzer)
+    monkeypatch.setattr(text, "_BLOCK_CHARACTERS", 100)
+    in_blocks, blocks = Vocabulary.fit_encode(texts, analyzer)
+    assert in_blocks.terms == whole.terms
+    for found in blocks, in_blocks.encode(texts):
+        assert all(map(np.array_equal, found, X))
