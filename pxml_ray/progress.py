@@ -6,7 +6,9 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 
-def track(iterable: Iterable[Item], description: str, total: int | None = None, enabled: bool = True) -> Iterator[Item]:
+def track(
+    iterable: Iterable[Item], description: str, total: int | None = None, enabled: bool = True, completed: int = 0
+) -> Iterator[Item]:
     """The items of `iterable`, counted on a bar. Outside a terminal, only the finished bar is written."""
     if not enabled:
         yield from iterable
@@ -15,11 +17,14 @@ def track(iterable: Iterable[Item], description: str, total: int | None = None, 
     from rich.console import Console
 
     with progress.Progress(
-        progress.TextColumn("{task.description:<16}", markup=False),
+        progress.TextColumn("{task.description:<18}", markup=False),
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
         progress.TimeRemainingColumn(elapsed_when_finished=True),
         console=Console(stderr=True),
         redirect_stdout=False,
     ) as bar:
-        yield from bar.track(iterable, total=total, description=description)
+        task = bar.add_task(description, total=total, completed=completed)
+        for item in iterable:
+            yield item
+            bar.advance(task)

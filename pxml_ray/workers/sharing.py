@@ -9,11 +9,11 @@ import numpy as np
 import ray
 from ray import cloudpickle
 
-from . import Value
+from .stages import Value
 
 
 class Packed(NamedTuple):
-    """A value pickled with each of its arrays replaced by a position in `arrays`, a list of object references."""
+    """A value pickled with each of its arrays replaced by its place in one of `arrays`, a list of object references."""
 
     pickled: bytes
     arrays: list[Any]
@@ -36,26 +36,35 @@ class SharedArrays:
         return Packed(file.getvalue(), pickler.arrays)
 
     def share(self, value: Value) -> Value:
-        """`value` with views of the object store for arrays. Packing them stores nothing again."""
+        """`value` with views of the object store for arrays. Packing them, or slices of them, stores nothing again."""
         packed = self.pack(value)
         unpickler = _Unpickler(packed)
         for reference, view in zip(packed.arrays, unpickler.arrays, strict=True):
-            self._remember(view, reference)
-        return unpickler.load()  # type: ignore[no-any-return]
+            self._remember(_owner(view), reference)
+        shared: Value = unpickler.load()
+        return shared
+
+    def locate(self, array: np.ndarray) -> tuple[Any, int]:
+        """The reference of a stored array that holds this one's bytes, and their offset in it."""
+        owner = _owner(array)
+        if id(owner) in self._stored and array.flags.c_contiguous and owner.flags.c_contiguous:
+            return self._stored[id(owner)][0], array.ctypes.data - owner.ctypes.data if array.size else 0
+        if id(array) not in self._stored:
+            array.flags.writeable = False  # A change would not reach the stored copy.
+            self._remember(array, ray.put(np.asarray(array, order="C")))
+        return self._stored[id(array)][0], 0
+
+    def clear(self) -> None:
+        self._stored.clear()
 
     def _remember(self, array: np.ndarray, reference: Any) -> None:
         key = id(array)
         self._stored[key] = reference, weakref.ref(array, lambda _: self._stored.pop(key, None))
 
-    def reference(self, array: np.ndarray) -> Any:
-        key = id(array)
-        if key not in self._stored:
-            array.flags.writeable = False  # A change would not reach the stored copy.
-            self._remember(array, ray.put(np.asarray(array)))
-        return self._stored[key][0]
 
-    def clear(self) -> None:
-        self._stored.clear()
+def _owner(array: np.ndarray) -> np.ndarray:
+    """The array that this one is a view of, or itself."""
+    return _owner(array.base) if isinstance(array.base, np.ndarray) else array
 
 
 class _Pickler(cloudpickle.CloudPickler):
@@ -64,12 +73,13 @@ class _Pickler(cloudpickle.CloudPickler):
         self.shared = shared
         self.arrays: list[Any] = []
 
-    def persistent_id(self, value: object) -> int | None:
-        # Other subclasses have state of their own, which only their own pickling keeps.
-        if type(value) not in (np.ndarray, np.memmap):
+    def persistent_id(self, value: Any) -> tuple[Any, ...] | None:
+        # Other subclasses and arrays of objects have state of their own, which only their own pickling keeps.
+        if type(value) not in (np.ndarray, np.memmap) or value.dtype.hasobject:
             return None
-        self.arrays.append(self.shared.reference(value))  # type: ignore[arg-type]
-        return len(self.arrays) - 1
+        reference, offset = self.shared.locate(value)
+        self.arrays.append(reference)
+        return len(self.arrays) - 1, value.shape, value.dtype, offset
 
 
 class _Unpickler(pickle.Unpickler):
@@ -77,5 +87,6 @@ class _Unpickler(pickle.Unpickler):
         super().__init__(io.BytesIO(packed.pickled))
         self.arrays = ray.get(packed.arrays)
 
-    def persistent_load(self, position: int) -> Any:
-        return self.arrays[position]
+    def persistent_load(self, place: tuple[Any, ...]) -> Any:
+        position, shape, dtype, offset = place
+        return np.ndarray(shape, dtype, self.arrays[position], offset)

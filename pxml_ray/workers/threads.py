@@ -1,15 +1,18 @@
 """Jobs on threads of this process. The kernels release the GIL, so they run in parallel."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+import sys
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import cache
+from itertools import starmap
 from numbers import Integral
 from typing import Any
 
 from ..errors import InputError
-from ..progress import track
-from . import Memory, Result, Value
+from .checkpoints import Checkpoints
+from .memory import Memory, gigabytes, usable_memory
+from .stages import Finished, Stage, Workers
 
 
 @cache
@@ -26,28 +29,31 @@ def count_threads(n_jobs: int | None) -> int:
     return int(n_jobs) if n_jobs > 0 else max(_count_cores() + 1 + int(n_jobs), 1)
 
 
-class ThreadWorkers:
-    """`Workers` on `n_jobs` threads; with one, jobs run in the caller's thread."""
+class ThreadWorkers(Workers):
+    """Up to `n_jobs` threads, and fewer while memory is short. With one, jobs run in the caller's thread."""
 
-    def __init__(self, n_jobs: int | None = None, progress: bool = False) -> None:
+    def __init__(
+        self, n_jobs: int | None = None, progress: bool = False, checkpoints: Checkpoints | None = None
+    ) -> None:
+        super().__init__(progress, checkpoints)
         self.n_jobs = count_threads(n_jobs)
-        self.progress = progress
+        self._room = sys.maxsize  # for the jobs' workspaces
 
-    def prepare(self, inputs: tuple[Any, ...], memory: Memory) -> None:
-        self.memory = memory
+    def _make_room(self, memory: Memory) -> None:
+        usable = usable_memory()
+        if sum(memory) > usable:
+            raise memory.refusal(f"this machine has {gigabytes(usable)} free")
+        self._room = usable - memory.shared - memory.driver
 
-    def share(self, value: Value) -> Value:
-        return value
-
-    def map(
-        self, stage: str, job: Callable[..., Result], shared: tuple[Any, ...], items: Sequence[Any], workspace: int = 0
-    ) -> list[Result]:
-        run = partial(job, *shared)
-        if self.n_jobs == 1 or len(items) <= 1:
-            return list(track(map(run, items), stage, len(items), self.progress))
-        pool = ThreadPoolExecutor(self.n_jobs)
+    def _run(self, stage: Stage, items: list[tuple[int, Any]]) -> Generator[Finished, None, None]:
+        n_threads = min(self.n_jobs, len(items), self._room // max(stage.workspace, 1))
+        if n_threads <= 1:
+            yield from starmap(stage.run, items)
+            return
+        pool = ThreadPoolExecutor(n_threads)
         try:
-            return list(track(pool.map(run, items), stage, len(items), self.progress))
+            for future in as_completed([pool.submit(stage.run, *item) for item in items]):
+                yield future.result()
         finally:
             # After Ctrl-C or a failed job, wait only for the jobs in hand.
             pool.shutdown(cancel_futures=True)

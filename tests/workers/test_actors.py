@@ -5,11 +5,13 @@ from pathlib import Path
 import numpy as np
 import psutil
 import pytest
+import ray
 from ray.util.placement_group import placement_group, remove_placement_group
 
 from pxml_ray.errors import InputError
 from pxml_ray.model import Model
 from pxml_ray.sparse import as_csr
+from pxml_ray.workers import Memory
 from pxml_ray.workers.actors import RayWorkers
 
 pytestmark = pytest.mark.usefixtures("shared_ray")
@@ -88,3 +90,48 @@ def test_a_full_cluster_is_an_error_and_not_a_hang():
             workers.map("", abs, (), [1])
     finally:
         remove_placement_group(everything)
+
+
+def test_actors_follow_each_stages_memory_and_are_kept_while_they_fit(tmp_path):
+    def report(_):
+        return os.getpid(), ray.get_runtime_context().get_assigned_resources()["memory"]
+
+    def meet(folder, _):
+        (folder / str(os.getpid())).touch()
+        while len(list(folder.iterdir())) < 2:
+            time.sleep(0.01)
+        return os.getpid()
+
+    large = int(0.6 * ray.cluster_resources()["memory"])
+    with RayWorkers() as workers:
+        ((_, declared),) = set(workers.map("", report, (), range(4), large))
+        assert declared >= large
+        both = set(workers.map("", meet, (tmp_path,), range(2), 1000))
+        assert {pid for pid, _ in workers.map("", report, (), range(4), 10**7)} <= both
+
+
+def test_the_driver_declares_its_memory_too():
+    total = ray.cluster_resources()["memory"]
+    with RayWorkers() as workers:
+        workers.prepare((), Memory(0, int(0.4 * total), int(0.4 * total)))
+        assert len(set(workers.map("", lambda _: time.sleep(0.3) or os.getpid(), (), range(4), int(0.4 * total)))) == 1
+        assert ray.available_resources()["memory"] < 0.2 * total
+
+
+@pytest.mark.parametrize(
+    ("memory", "reason"), [(Memory(0, 10**15, 0), "no node has more"), (Memory(0, 0, 10**15), "the driver's node has")]
+)
+def test_a_training_that_cannot_fit_is_refused_with_the_estimate(memory, reason):
+    with RayWorkers(1) as workers, pytest.raises(InputError, match=f"needs about 1,000,000.0 GB .* but {reason}"):
+        workers.prepare((), memory)
+
+
+def test_a_stream_keeps_its_order_and_draws_few_items_ahead():
+    drawn = []
+    with RayWorkers(2) as workers:
+        items = (drawn.append(item) or item for item in range(60))
+        for due, result in enumerate(
+            workers.stream("", lambda item: time.sleep(0.3 * (item % 20 == 0)) or item, (), items)
+        ):
+            assert due == result >= len(drawn) - 9
+    assert due == 59

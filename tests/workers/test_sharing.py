@@ -28,3 +28,16 @@ def test_an_array_is_released_with_its_original():
     assert stored in global_worker.core_worker.get_all_reference_counts()
     del weights
     assert stored not in global_worker.core_worker.get_all_reference_counts()
+
+
+def test_a_shared_value_and_its_slices_are_not_stored_again():
+    shared = SharedArrays()
+    X = shared.share(as_csr(np.arange(1, 13).reshape(4, 3)))
+    (stored,) = shared.pack(X.data).arrays
+    packed = shared.pack((X.slice(1, 3).data, X.data[2:4].view(np.uint32), X.data[:0]))
+    assert packed.arrays == [stored] * 3
+    np.testing.assert_equal(packed.unpack(), (range(4, 10), np.float32([3, 4]).view(np.uint32), []))
+    np.testing.assert_equal(shared.pack(X.data[::5]).unpack(), [1, 6, 11])
+    key = stored.hex().encode()
+    del X, stored, packed
+    assert key not in global_worker.core_worker.get_all_reference_counts()

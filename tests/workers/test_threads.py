@@ -4,6 +4,7 @@ import time
 import pytest
 
 from pxml_ray import InputError
+from pxml_ray.workers.memory import Memory, usable_memory
 from pxml_ray.workers.threads import ThreadWorkers
 
 
@@ -42,3 +43,23 @@ def test_an_interrupt_cancels_pending_jobs():
 def test_bad_n_jobs(n_jobs):
     with pytest.raises(InputError, match="n_jobs"):
         ThreadWorkers(n_jobs)
+
+
+def test_a_training_that_cannot_fit_is_refused_with_the_estimate():
+    with pytest.raises(InputError, match=r"needs about 6,000,000.0 GB .* 2,000,000.0 GB for its largest job.* GB free"):
+        ThreadWorkers().prepare((), Memory(10**15, 2 * 10**15, 3 * 10**15))
+
+
+def test_a_stage_gets_only_the_threads_that_memory_holds():
+    workers, large, meeting = ThreadWorkers(2), usable_memory() * 2 // 3, threading.Barrier(2, timeout=10)
+    workers.prepare((), Memory(0, large, 0))
+    assert set(workers.map("", lambda _: threading.get_ident(), (), range(4), large)) == {threading.get_ident()}
+    assert sorted(workers.map("", lambda _: meeting.wait(), (), range(2), 1000)) == [0, 1]
+
+
+def test_each_stage_logs_its_timing(caplog):
+    with caplog.at_level("DEBUG", "pxml_ray.stages"):
+        ThreadWorkers(1).map("Trees", time.sleep, (), [0.01, 0.02])
+    ((stage, n_jobs, wall, total, longest),) = [record.timing for record in caplog.records]
+    assert (stage, n_jobs) == ("Trees", 2)
+    assert wall >= total >= longest + 0.01 >= 0.03

@@ -1,0 +1,104 @@
+"""Each finished job's result on the driver's disk, so that a training that was killed can go on."""
+
+import logging
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..scratch import BusyError, own_folder
+from .records import code_digest, digest, read_record, write_record
+
+_JOB_FILE = re.compile(r"(?P<training>\d+)-(?P<code>[0-9a-f]{16})-(?P<inputs>[0-9a-f]{16})-\d+-\d+\.job")
+
+_log = logging.getLogger("pxml_ray")
+
+
+@contextmanager
+def open_checkpoints(folder: str | os.PathLike[str], restart: bool = False) -> Iterator["Checkpoints"]:
+    """Checkpoints in `folder`, which are removed if the block ends well. `restart` discards those already there."""
+    checkpoints = Checkpoints(Path(folder))
+    try:
+        with own_folder(checkpoints.folder, wait=False):
+            if restart:
+                checkpoints.remove()
+            yield checkpoints
+            checkpoints.remove()
+    except BusyError:
+        raise InputError(f"another training is running with the checkpoints in {folder}") from None
+
+
+class Checkpoints:
+    """A file for each job, named by the training's number, code and inputs, and by the stage's and job's numbers.
+
+    A file holds a seal over its result, its item and all results of earlier stages. So one that is half-written or
+    damaged is redone, as is one whose earlier stages came out differently the second time, say on another CPU type.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._n_trainings = self._n_stages = 0
+        self._training = ""
+        self._keys: list[str] = []  # What each of the present stage's jobs started from.
+        self._seals: dict[int, str] = {}
+        self._warned = False
+
+    def begin_training(self, inputs: tuple[Any, ...]) -> None:
+        """Only the first training must match the folder. Later ones, such as the registry's, may change freely."""
+        identity = digest(inputs)
+        self._n_trainings += 1
+        if self._n_trainings == 1:
+            self._check_earlier_run(identity)
+        self._training = f"{self._n_trainings}-{code_digest()}-{identity}"
+        self._n_stages, self._seals = 0, {}
+
+    def begin_stage(self, name: str, items: Sequence[Any]) -> dict[int, Any]:
+        """The results that an earlier run left, by position."""
+        history = digest((self._training, name, sorted(self._seals.items())))
+        self._n_stages += 1
+        self._keys, self._seals = [digest((history, *item)) for item in enumerate(items)], {}
+        results = {}
+        for position, key in enumerate(self._keys):
+            with suppress(Exception):  # A damaged file can fail in any way, and its job is then redone.
+                seal, result = read_record(self._path(position))
+                if seal == digest((key, result)):
+                    results[position], self._seals[position] = result, seal
+        return results
+
+    def save(self, position: int, result: Any) -> None:
+        """A full disk costs the checkpoint, not the training."""
+        self._seals[position] = digest((self._keys[position], result))
+        try:
+            write_record(self._path(position), (self._seals[position], result))
+        except OSError as error:
+            self._path(position).unlink(missing_ok=True)
+            if not self._warned:
+                _log.warning(f"Training goes on, but a checkpoint could not be written to {self.folder}: {error}")
+            self._warned = True
+
+    def remove(self) -> None:
+        for found in self._files():
+            (self.folder / found.string).unlink()
+
+    def _check_earlier_run(self, identity: str) -> None:
+        earlier = [found for found in self._files() if found["training"] == "1"]
+        for part, present, other in [
+            ("code", code_digest(), "another version of pxml-ray"),
+            ("inputs", identity, "other data or parameters"),
+        ]:
+            if any(found[part] != present for found in earlier):
+                raise InputError(
+                    f"{self.folder} holds checkpoints of an unfinished training with {other}; repeat that training "
+                    "to finish it, or discard them: give `pxml train` --restart, or delete the folder's .job files"
+                )
+        if earlier:
+            _log.info(f"Resuming from {len(earlier):,} finished jobs in {self.folder}.")
+
+    def _path(self, position: int) -> Path:
+        return self.folder / f"{self._training}-{self._n_stages}-{position}.job"
+
+    def _files(self) -> list[re.Match[str]]:
+        return [found for path in self.folder.iterdir() if (found := _JOB_FILE.fullmatch(path.name))]

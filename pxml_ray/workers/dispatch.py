@@ -1,0 +1,113 @@
+"""Handing one stage's jobs to a pool of actors, and again to others when one dies."""
+
+import logging
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from time import monotonic
+from typing import Any
+
+import ray
+from ray.exceptions import ObjectLostError, OutOfMemoryError, RayActorError, RayTaskError
+
+from ..errors import InputError
+from .memory import gigabytes
+from .pool import MAX_ATTEMPTS, ActorPool
+from .stages import Finished
+
+_SECONDS_BETWEEN_LOOKS = 1  # at the cluster, for nodes that have joined
+_SECONDS_BEFORE_MORE_NODES = 10  # A shorter stage would be over before they came.
+_SECONDS_BEFORE_NOTICE = 30
+
+_log = logging.getLogger("pxml_ray")
+
+
+class Dispatch:
+    """`packed` is the reference of the packed stage. It fails after `patience` seconds with no actor up."""
+
+    def __init__(self, pool: ActorPool, name: str, packed: Any, patience: float) -> None:
+        self._pool, self._name, self._packed, self._patience = pool, name, packed, patience
+        self._waiting: deque[tuple[int, Any]] = deque()
+        self._sent: dict[Any, tuple[Any, tuple[int, Any]]] = {}  # Each call's actor and item.
+        self._deaths: Counter[int] = Counter()
+        self._began = self._looked = self._had_actors = monotonic()
+        self._noticed = False
+
+    def as_finished(self, items: Iterable[tuple[int, Any]]) -> Iterator[Finished]:
+        self._waiting.extend(items)
+        while self._waiting or self._sent:
+            yield from self._step()
+
+    def in_order(self, items: Iterable[Any]) -> Iterator[Any]:
+        """The results. Only a few items for each actor are drawn ahead of the one that is due."""
+        numbered, due = enumerate(items), 0
+        early: dict[int, Any] = {}
+        while True:
+            n_ahead = len(self._waiting) + len(self._sent) + len(early)
+            drawn = list(islice(numbered, int(n_ahead < 4 * max(len(self._pool.running), 1))))
+            self._waiting.extend(drawn)
+            if not drawn and not n_ahead:
+                return
+            early |= {finished.position: finished.result for finished in self._step(wait=not drawn)}
+            while due in early:
+                yield early.pop(due)
+                due += 1
+
+    def _step(self, wait: bool = True) -> Iterator[Finished]:
+        """Send what can be sent, and deal with the next call that ends."""
+        for actor in self._free_actors():
+            item = self._waiting.popleft()
+            self._sent[actor.run.remote([self._packed], *item)] = actor, item
+        ended, _ = ray.wait([*self._pool.starting, *self._sent], timeout=_SECONDS_BETWEEN_LOOKS * wait)
+        for call in ended:
+            if call in self._pool.starting:
+                self._pool.admit(call)
+            elif finished := self._collect(call):
+                yield finished
+        self._look_at_cluster()
+
+    def _free_actors(self) -> list[Any]:
+        """Each has a second job queued, so that it never waits for the driver.
+
+        The last jobs are held back for whichever actor is free first.
+        """
+        load, running = Counter(actor for actor, _ in self._sent.values()), self._pool.running
+        idle = [actor for actor in running if load[actor] == 0][: len(self._waiting)]
+        n_spare = max(0, len(self._waiting) - len(idle) - len(self._pool))
+        return idle + [actor for actor in running if load[actor] < 2][:n_spare]
+
+    def _collect(self, call: Any) -> Finished | None:
+        actor, item = self._sent.pop(call)
+        try:
+            finished: Finished = ray.get(call)
+        except RayTaskError as error:
+            raise error.cause from error
+        except (RayActorError, OutOfMemoryError, ObjectLostError) as error:
+            self._waiting.appendleft(item)
+            # An actor's first lost job is the one that it had in hand.
+            if actor in self._pool.running:
+                self._pool.replace(actor)
+                busy = {other for other, _ in self._sent.values()}
+                self._pool.call_roll([other for other in self._pool.running if other not in busy])
+                self._deaths[item[0]] += 1
+            if self._deaths[item[0]] == MAX_ATTEMPTS:
+                raise InputError(
+                    f"{self._name}: {MAX_ATTEMPTS} Ray actors died on the same job; if memory ran out, lower n_jobs"
+                ) from error
+            return None
+        return finished
+
+    def _look_at_cluster(self) -> None:
+        now = monotonic()
+        if self._pool.running:
+            self._had_actors, self._noticed = now, False
+        if now - self._looked < _SECONDS_BETWEEN_LOOKS:
+            return
+        self._looked = now
+        self._pool.grow(len(self._waiting) if now - self._began > _SECONDS_BEFORE_MORE_NODES else 0)
+        wanted = f"one free CPU and {gigabytes(self._pool.needed)} (`ray status` shows what is free)"
+        if now - self._had_actors > self._patience:
+            raise InputError(f"Ray could not place an actor within {self._patience:g} s: each needs {wanted}")
+        if now - self._had_actors > _SECONDS_BEFORE_NOTICE and not self._noticed:
+            _log.info(f"Waiting for Ray to start an actor, which needs {wanted}.")
+            self._noticed = True

@@ -1,0 +1,89 @@
+"""Running a stage on any back end: its checkpoints, its progress and its timing."""
+
+import logging
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from time import perf_counter
+from typing import Any, NamedTuple, TypeVar
+
+from ..progress import track
+from .checkpoints import Checkpoints
+from .memory import Memory
+
+Result = TypeVar("Result")
+Value = TypeVar("Value")
+
+_log = logging.getLogger("pxml_ray.stages")
+
+
+class Stage(NamedTuple):
+    name: str
+    job: Callable[..., Any]
+    shared: tuple[Any, ...]
+    workspace: int = 0
+
+    def run(self, position: int, item: Any) -> "Finished":
+        started = perf_counter()
+        result = self.job(*self.shared, item)
+        return Finished(position, result, perf_counter() - started)
+
+
+class Finished(NamedTuple):
+    position: int
+    result: Any
+    seconds: float
+
+
+class Timing(NamedTuple):
+    """Of the jobs that a stage ran. It is the `timing` of a debug record of the logger "pxml_ray.stages"."""
+
+    stage: str
+    n_jobs: int
+    wall_seconds: float
+    job_seconds: float
+    longest_job_seconds: float
+
+
+class Workers(ABC):
+    def __init__(self, progress: bool = False, checkpoints: Checkpoints | None = None) -> None:
+        self.progress, self._checkpoints = progress, checkpoints
+
+    def prepare(self, inputs: tuple[Any, ...], memory: Memory) -> None:
+        """Begin a training, or refuse one that cannot fit. `inputs` is everything that decides the model."""
+        self._make_room(memory)
+        if self._checkpoints:
+            self._checkpoints.begin_training(inputs)
+
+    def share(self, value: Value) -> Value:
+        """`value` with its arrays where the jobs read them, so that the caller can drop its own copy."""
+        return value
+
+    def map(
+        self, stage: str, job: Callable[..., Result], shared: tuple[Any, ...], items: Sequence[Any], workspace: int = 0
+    ) -> list[Result]:
+        """`[job(*shared, item) for item in items]`, in parallel, with `stage` naming the progress bar.
+
+        `job` is a module-level function. `shared`, the items and the results are arrays, small values and (named)
+        tuples of them. `workspace` is the estimated private bytes of the largest job.
+        """
+        started, seconds = perf_counter(), []
+        results = self._checkpoints.begin_stage(stage, items) if self._checkpoints else {}
+        left = [(position, item) for position, item in enumerate(items) if position not in results]
+        with closing(self._run(Stage(stage, job, shared, workspace), left)) as finishing:
+            for finished in track(finishing, stage, len(items), self.progress, completed=len(results)):
+                results[finished.position] = finished.result
+                seconds.append(finished.seconds)
+                if self._checkpoints:
+                    self._checkpoints.save(finished.position, finished.result)
+        timing = Timing(stage, len(seconds), perf_counter() - started, sum(seconds), max(seconds, default=0.0))
+        _log.debug("%s: %d jobs in %.2f s; %.2f s of work, the longest %.2f s", *timing, extra={"timing": timing})
+        return [results[position] for position in range(len(items))]
+
+    @abstractmethod
+    def _make_room(self, memory: Memory) -> None:
+        """Set aside what the stages do not declare, or raise `memory.refusal`."""
+
+    @abstractmethod
+    def _run(self, stage: Stage, items: list[tuple[int, Any]]) -> Generator[Finished, None, None]:
+        """The jobs of these items, each given with its position, as they finish."""
