@@ -13,7 +13,7 @@ from xxhash import xxh3_64
 from ..npy import npy_parts
 
 _PACKAGE = Path(__file__).parents[1]
-_TRAINING_SOURCES = "*.py", "forest/*.py", "methods/*.py", "tail/*.py"
+_UPPER_LAYERS = {"cli", "demo", "evaluation", "serving", "tracking", "tuning"}
 
 
 def digest(value: Any) -> str:
@@ -28,7 +28,8 @@ def digest(value: Any) -> str:
 @cache
 def code_digest() -> str:
     """Of the code that decides a model. A version number would miss the changes between two releases."""
-    return digest([path.read_text("utf-8") for each in _TRAINING_SOURCES for path in sorted(_PACKAGE.glob(each))])
+    paths = sorted(path for path in _PACKAGE.rglob("*.py") if path.relative_to(_PACKAGE).parts[0] not in _UPPER_LAYERS)
+    return digest([path.read_text("utf-8") for path in paths])
 
 
 def write_record(path: Path, value: Any) -> None:
