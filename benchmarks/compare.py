@@ -47,13 +47,13 @@ def parse_options() -> argparse.Namespace:
     return options
 
 
-def measure(system: str, data: Path, cores: int, options: argparse.Namespace) -> Record | None:
+def measure(system: str, data: Path, cores: int, cache: Path, timed_rows: int, accuracy: bool) -> Record | None:
     """Figures from a fresh process, or None if it failed: one crash must not cost the rest of a long run."""
-    python = python_for(system, options.cache)
+    python = python_for(system, cache)
     if system == "omikuji":
         sets.write_training_text(data)
-    with tempfile.TemporaryDirectory(dir=options.cache) as scratch:
-        job = Job(system, str(data), scratch, cores, options.timed_rows, cores == 1 and not options.no_accuracy)
+    with tempfile.TemporaryDirectory(dir=cache) as scratch:
+        job = Job(system, str(data), scratch, cores, timed_rows, accuracy)
         command = [*pinned(cores), python, "-m", "benchmarks.measure", json.dumps(job)]
         process = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, text=True, check=False)
         if process.returncode:
@@ -84,7 +84,8 @@ def main() -> None:
         if (name, system, cores) in done:
             continue
         print(run := f"{name}, {system}, {cores} core(s)", end=": ", file=sys.stderr, flush=True)
-        if figures := measure(system, folders[name], cores, options):
+        accuracy = cores == 1 and not options.no_accuracy
+        if figures := measure(system, folders[name], cores, options.cache, options.timed_rows, accuracy):
             key = {"set": name, "system": system, "cores": cores, "processor": processor()}
             append(file, key | sets.describe(folders[name]) | figures)
         else:

@@ -15,7 +15,7 @@ from .rarity import Rarity
 from .scaling import fit_scaling, scaled_rows
 from .sizing import Size
 from .sparse import NO_VALUES, Csr
-from .workers import Workers
+from .workers import Memory, Workers
 
 _log = logging.getLogger("pxml_ray")
 
@@ -26,8 +26,7 @@ def train_ranker(
     """`inverse_propensity`, a value for each label, takes the place of the formula in A and B."""
     usable, method = _usable_rows(X, Y), parts_type(params)
     given_weights = _checked_weights(inverse_propensity, Y.n_columns)
-    memory = Size.of(X, Y).memory(method.made_entries(Y, len(X.indices) / X.n_rows, params))
-    workers.prepare((X, Y, params, given_weights), memory)
+    workers.prepare((X, Y, params, given_weights), memory_needed(X, Y, params))
     scaling = fit_scaling(X, usable, method.idf_power())
     held = held_out_rows(X, method.n_held_out(len(usable)), params.random_state, usable)
     order = usable[np.argsort(held, kind="stable")]
@@ -36,6 +35,10 @@ def train_ranker(
     X, Y = workers.share((scaled_rows(X, order, scaling), Y.with_data(np.ones(len(Y.indices), np.float32))))
     rows = TrainingRows(X, Y, int((~held).sum()), rarity.weights(params))
     return Ranker(params, scaling, rarity, method.train(rows, params, workers))
+
+
+def memory_needed(X: Csr, Y: Csr, params: Params) -> Memory:
+    return Size.of(X, Y).memory(parts_type(params).made_entries(Y, len(X.indices) / X.n_rows, params))
 
 
 def warm_up() -> None:
