@@ -1,8 +1,10 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 from types import SimpleNamespace
 
@@ -116,3 +118,30 @@ def topics():
 @pytest.fixture(scope="session")
 def plus(topics):
     return topics.fit()
+
+
+@pytest.fixture(scope="session")
+def replica_routes(tmp_path_factory):
+    """Puts a model behind a replica's routes, over real HTTP but without Ray, and yields their URL."""
+    import uvicorn
+    from pxml_ray.serving import Settings
+    from pxml_ray.serving.access import Access
+    from pxml_ray.serving.api import create_api
+    from pxml_ray.serving.batching import Batcher
+    from pxml_ray.serving.follower import Follower
+
+    @contextmanager
+    def start(**options):
+        settings = Settings(**options).absolute()
+        follower = Follower(settings, tmp_path_factory.mktemp("cache"))
+        api = create_api(follower, Batcher(lambda *_: None), Access.of(settings))
+        server = uvicorn.Server(uvicorn.Config(api, log_config=None))
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            (thread := threading.Thread(target=server.run, args=([listener],))).start()
+            try:
+                yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+            finally:
+                server.should_exit = True
+                thread.join()
+
+    return start

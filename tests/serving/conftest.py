@@ -1,17 +1,9 @@
-import socket
-import threading
 import time
 from contextlib import ExitStack
 from dataclasses import replace
 
 import pytest
 import requests
-import uvicorn
-from pxml_ray.serving import Settings
-from pxml_ray.serving.access import Access
-from pxml_ray.serving.api import create_api
-from pxml_ray.serving.batching import Batcher
-from pxml_ray.serving.follower import Follower
 
 from pxml_ray.data import Dataset, Names
 from pxml_ray.model import Model
@@ -86,19 +78,10 @@ def item_model():
 
 
 @pytest.fixture(scope="module")
-def api_for(tmp_path_factory):
-    """Puts a model behind a replica's routes, over real HTTP but without Ray."""
-
+def api_for(tmp_path_factory, replica_routes):
     def start(model, **settings):
         model.save(folder := tmp_path_factory.mktemp("api") / "tags")
-        chosen = Settings(model=str(folder), **settings)
-        api = create_api(Follower(chosen, folder.parent), Batcher(lambda *_: None), Access.of(chosen))
-        server = uvicorn.Server(uvicorn.Config(api, log_config=None))
-        listener = servers.enter_context(socket.create_server(("127.0.0.1", 0)))
-        (thread := threading.Thread(target=server.run, args=([listener],))).start()
-        servers.callback(thread.join)
-        servers.callback(setattr, server, "should_exit", True)
-        return Client(f"http://127.0.0.1:{listener.getsockname()[1]}")
+        return Client(servers.enter_context(replica_routes(model=str(folder), **settings)))
 
     with ExitStack() as servers:
         yield start

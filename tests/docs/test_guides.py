@@ -3,50 +3,13 @@
 import gzip
 import json
 import re
-import shlex
-from contextlib import ExitStack
 from pathlib import Path
-from urllib.request import Request, urlopen
 
 import numpy as np
 import pandas as pd
-import pytest
-from pxml_ray.serving import served
 
-from pxml_ray.cli import main
-
-DOCS = Path(__file__).parents[1] / "docs"
 TOPICS = {"S01": "green tea brewing leaves", "S02": "road atlas street map", "S03": "sea ships harbour waves"}
 BASKETS = [["teapot", "cups", "strainer", "caddy"], ["tent", "stove", "boots", "compass"]]
-
-
-@pytest.fixture
-def follow(tmp_path, monkeypatch, capsys, shared_ray):
-    """Follows a page. Returns what each step printed, by its command."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(page):
-        printed, url = {}, None
-        with ExitStack() as server:
-            for language, code in re.findall(r"```(sh|python)\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL):
-                for step in code.splitlines() if language == "sh" else ["python"]:
-                    program, *arguments = shlex.split(step)
-                    if program == "python":
-                        exec(code, {})
-                    elif program == "curl":
-                        path, body = arguments[0].removeprefix("localhost:8000"), arguments[-1].encode()
-                        with urlopen(Request(url + path, body, {"Content-Type": "application/json"})) as response:
-                            print(response.read().decode())
-                    elif arguments[0] == "serve":
-                        url = server.enter_context(served(arguments[1], port=0))
-                    else:
-                        with pytest.raises(SystemExit, match="0"):
-                            # Threads give the model that Ray actors do, and start sooner.
-                            main(arguments + ["--backend", "threads"] * (arguments[0] == "train"))
-                    printed[step] = capsys.readouterr().out
-        return lambda start: next(out for step, out in reversed(printed.items()) if step.startswith(start))
-
-    return run
 
 
 def first_precision(table):
@@ -65,7 +28,7 @@ def test_tagging(follow):
         table = pd.DataFrame(rows, columns=["ID", "Title", "Abstract", "Subjects"])
         table.iloc[:, : 3 if "new" in name else 4].to_csv(name, index=False, sep=";", encoding="utf-8-sig")
     Path("subjects.csv").write_text("ID,Name\nS01,tea\nS02,maps\nS03,seafaring\nS04,drinks\n")
-    printed = follow("tagging.md")
+    printed = follow("docs/tagging.md")
     assert first_precision(printed("pxml evaluate")) > 90
     assert json.loads(printed("pxml predict model --text"))["names"][0] == "tea"
     suggestions = pd.read_csv("suggestions.csv", dtype=str)
@@ -81,7 +44,7 @@ def test_recommendation(follow):
     ]
     pd.DataFrame(events, columns=["user", "item", "time"]).to_csv("orders.csv", index=False)
     Path("sold-out.txt").write_text("strainer\n")
-    printed = follow("recommendation.md")
+    printed = follow("docs/recommendation.md")
     assert first_precision(printed("pxml evaluate")) > 90
     answer = json.loads(printed("pxml predict model --item"))
     assert (answer["labels"][0], answer["unknown_items"]) == ("cups", ["no-such-item"])
@@ -102,7 +65,7 @@ def test_research(follow):
     for name, objects in ("trn", rows[:50]), ("tst", rows[50:]), ("lbl", labels):
         Path(f"{name}.json.gz").write_bytes(gzip.compress("\n".join(map(json.dumps, objects)).encode()))
     Path("filter_labels_test.txt").write_text("0 2\n")
-    printed = follow("research.md")
+    printed = follow("docs/research.md")
     assert json.loads(printed("pxml evaluate model test.txt --json"))["P@1"] > 0.9
     assert Path("scores.txt").read_text().startswith("60 3\n0:")
     assert "on 15 rows" in printed("pxml evaluate small")
