@@ -20,6 +20,7 @@ from .trees import Trees, join_trees
 
 # Each job transposes its rows anew, so a cut pays only in a large tree, and only while cores may be idle.
 _MOST_ENTRIES_UNCUT = 2**23
+_LEAST_ENTRIES_PER_COLUMN = 8
 _ENOUGH_JOBS = 256
 _SUBTREE_SHARES = (1 / 128, 1 / 6)  # of its job's rows. Smaller nodes are not worth a job of their own.
 
@@ -49,7 +50,8 @@ def _grow_from(roots: Sequence[_Root], stage: str, X: Csr, gains: Csr, growth: G
 
 def _grow_job(X: Csr, gains: Csr, growth: Growth, may_cut: bool, root: _Root) -> Grown:
     rows = row_numbers(X.n_rows) if root.rows is None else root.rows
-    cut = may_cut and len(rows) * (len(X.data) + len(gains.data)) > _MOST_ENTRIES_UNCUT * X.n_rows
+    n_entries, width = (len(X.data) + len(gains.data)) * len(rows) / X.n_rows, X.n_columns + gains.n_columns
+    cut = may_cut and n_entries > max(_MOST_ENTRIES_UNCUT, _LEAST_ENTRIES_PER_COLUMN * width)
     put_off = Sizes(*(int(cut * share * len(rows)) for share in _SUBTREE_SHARES))
     grown = grow_tree(X, gains, rows, root.seed, growth, put_off)
     return grown._replace(trees=grown.trees._replace(separators=padded(grown.trees.separators)))

@@ -51,6 +51,7 @@ def test_subtrees_and_small_blocks_give_the_same_model(topics, method, monkeypat
     params, whole, cut = Params.resolve(method=method, n_trees=2), CountingWorkers(1), CountingWorkers(2)
     expected = train_ranker(topics.X, topics.Y, params, whole).arrays()
     monkeypatch.setattr(subtrees, "_MOST_ENTRIES_UNCUT", 1000)
+    monkeypatch.setattr(subtrees, "_LEAST_ENTRIES_PER_COLUMN", 0)
     monkeypatch.setattr(blocks, "_WORK_PER_JOB", 2000)
     np.testing.assert_equal(train_ranker(topics.X, topics.Y, params, cut).arrays(), expected)
     rounds = [n_jobs for stage, n_jobs in cut.jobs if stage == "Growing subtrees"]
