@@ -1,51 +1,109 @@
-"""Training from raw text, beside ready-made features of the same rows: python -m benchmarks.texts DATA_FOLDER/yso"""
+"""From raw text to a model: the whole command beside tf-idf and PECOS, its accuracy, and the choice of terms."""
 
 import argparse
-import time
+import subprocess
+import sys
+import tempfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pxml_ray import Dataset, PfastreXML, read_dataset
+import numpy as np
+
+from pxml_ray import Dataset, Model, PfastreXML, read_dataset
+from pxml_ray.data.encoding import Encoded
+from pxml_ray.demo.data import load_ontology
+from pxml_ray.jit import compile_all
+
+from . import sets
+from .environments import python_for
+from .machine import pinned, processor, seconds
+from .report import table
 
 CHOICES: dict[str, dict[str, Any]] = {
-    "words": {"word_ngrams": 1, "learn_names": False},
-    "words, names": {"word_ngrams": 1},
-    "words and pairs, names": {"word_ngrams": 2},
-    "words and 5 characters, names": {"word_ngrams": 1, "char_ngrams": 5},
+    "words": {},
+    "`--no-learn-names`": {"learn_names": False},
+    "`--word-ngrams 2`": {"word_ngrams": 2},
+    "`--char-ngrams 4`": {"char_ngrams": 4},
 }
 METRICS = ("P@1", "P@5", "PSP@5", "PSnDCG@5")
+MOST_ROWS = 60_000  # Of a set on which the choices are compared.
 
 
-def measure(name: str, train: Dataset, test: Dataset) -> str:
-    started = time.process_time()
-    model = PfastreXML(n_jobs=1).fit(train)
-    seconds, scores = time.process_time() - started, model.evaluate(test)
-    cells = [
-        name,
-        f"{model.model_.ranker.n_features:,}",
-        f"{seconds:.1f}",
-        *(f"{100 * scores[m]:.2f}" for m in METRICS),
-    ]
-    return f"| {' | '.join(cells)} |"
+def process_seconds(command: list[Any], cores: int) -> float:
+    run = partial(subprocess.run, [*pinned(cores), *map(str, command)], check=True, stdout=sys.stderr)
+    return seconds(partial(run, cwd=Path(__file__).parents[1]))
+
+
+def whole_commands(yso: Path, scratch: Path, cores: int, cache: Path) -> str:
+    """Each process starts from the compressed text and ends with a saved model. Ours is left in `scratch`."""
+    train, vocab = yso / "train.tsv.gz", yso / "vocab.tsv"
+    ours = [sys.executable, "-m", "pxml_ray", "train", train, "--vocab", vocab, "--out", scratch / "ours"]
+    peer = [python_for("pecos", cache), "-m", "benchmarks.systems.pecos_from_text", train, scratch / "peer", cores]
+    commands = {
+        "scikit-learn's tf-idf, then PECOS": peer,
+        "`pxml train`, which starts Ray": [*ours, "--n-jobs", cores],
+        "`pxml train --backend threads`": [*ours, "--n-jobs", cores, "--backend", "threads"],
+    }
+    times = [process_seconds(command, cores) for command in commands.values()]
+    lines = [[name, f"{time:.1f}", f"{times[0] / time:.1f}"] for name, time in zip(commands, times, strict=True)]
+    read: list[Dataset] = []
+    reading = seconds(lambda: read.append(read_dataset(train, vocab=vocab)))
+    lines += [["of ours, reading", f"{reading:.1f}", ""]]
+    lines += [["of ours, tf-idf", f"{seconds(lambda: Encoded.of(read[0])):.1f}", ""]]
+    return table(f"{cores} cores of {processor()}", ["From text to a saved model", "Seconds", "Times as fast"], lines)
+
+
+def accuracy(yso: Path, from_text: Model, cores: int) -> str:
+    from_features = PfastreXML(n_jobs=cores).fit(read_dataset(yso / "train.txt.xz")).model_
+    lines = []
+    for name, model, test in ("ready-made tf-idf", from_features, "test.txt.xz"), ("text", from_text, "test.tsv.gz"):
+        scores = model.evaluate(read_dataset(yso / test, like=model), n_jobs=cores)
+        lines.append([name, f"{model.ranker.n_features:,}", *(f"{100 * scores[metric]:.2f}" for metric in METRICS)])
+    return table("Test rows of yso", ["Trained on", "Features", *METRICS], lines)
+
+
+def score_choices(rows: Dataset, cores: int) -> list[str]:
+    fit, validation = rows.take(np.sort(np.random.default_rng(0).permutation(len(rows))[:MOST_ROWS])).split(0.1)
+    cells = []
+    for options in CHOICES.values():
+        if "learn_names" in options and rows.display_names is None:
+            cells.append("")
+            continue
+        model = PfastreXML(n_jobs=cores).fit(fit.replace(reading=replace(fit.reading, **options)))
+        cells.append(f"{100 * model.evaluate(validation)['PSnDCG@5']:.1f}")
+    return cells
+
+
+def choices(data: Path, cores: int) -> str:
+    texts = {
+        "yso": read_dataset(data / "yso/train.tsv.gz", vocab=data / "yso/vocab.tsv"),
+        "WordNet glosses": read_dataset(data / "wordnet/train.jsonl.xz"),
+        "the demo's phrases": load_ontology()[0],
+    }
+    columns = [score_choices(rows, cores) for rows in texts.values()]
+    return table("PSnDCG@5 on validation rows", ["Terms", *texts], list(zip(CHOICES, *columns, strict=True)))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("set", type=Path, help="with vocab.tsv, and train and test as .tsv.gz and .txt.xz")
-    parser.add_argument("--choices", action="store_true", help="compare text options on validation rows instead")
-    arguments = parser.parse_args()
-    texts = read_dataset(arguments.set / "train.tsv.gz", vocab=arguments.set / "vocab.tsv")
-    PfastreXML(n_jobs=1).fit(texts.take(slice(2000)))  # Loads the kernels.
-    print(f"| Input | Features | Fit, CPU s | {' | '.join(METRICS)} |\n{'|---' * (3 + len(METRICS))}|")
-    if arguments.choices:
-        fit, validation = texts.split(0.1)
-        for name, options in CHOICES.items():
-            print(measure(name, fit.replace(reading=replace(fit.reading, **options)), validation), flush=True)
-        return
-    features = read_dataset(arguments.set / "train.txt.xz")
-    for name, train, test in ("ready-made features", features, "test.txt.xz"), ("text", texts, "test.tsv.gz"):
-        print(measure(name, train, read_dataset(arguments.set / test, like=train)), flush=True)
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.texts",
+        description=__doc__,
+        epilog="It reads yso/{train,test}.{tsv.gz,txt.xz}, yso/vocab.tsv and wordnet/train.jsonl.xz.",
+    )
+    sets.add_options(parser)
+    parser.add_argument("--only", choices=["command", "choices"], help="default: both")
+    parser.add_argument("--cores", type=int, default=2, help="default: 2")
+    options = parser.parse_args()
+    data = options.data.resolve()
+    compile_all()
+    if options.only != "choices":
+        with tempfile.TemporaryDirectory() as scratch:
+            print(whole_commands(data / "yso", Path(scratch), options.cores, options.cache), flush=True)
+            print(accuracy(data / "yso", Model.load(Path(scratch, "ours")), options.cores), flush=True)
+    if options.only != "command":
+        print(choices(data, options.cores))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from .options import reads_files
 
 if TYPE_CHECKING:
     from ..data import Dataset
+    from ..data.encoding import Encoded
 
 _BAR_WIDTH = 30
 
@@ -23,9 +24,11 @@ def inspect(
 ) -> None:
     """Show how FILE is read, its sizes, its empty rows, and how its labels' frequency falls with their rank."""
     from ..data import read_dataset
+    from ..data.encoding import Encoded
 
     dataset = read_dataset(data, part="all", **reading)
-    facts, curve = _facts(dataset), _frequency_curve(dataset)
+    rows = Encoded.of(dataset.replace(display_names=None))
+    facts, curve = _facts(dataset, rows), _frequency_curve(dataset, rows.label_counts)
     if as_json:
         print(json.dumps(facts | {"frequency_curve": curve}))
         return
@@ -37,12 +40,10 @@ def inspect(
         print(f"{point['rank']:>10,} {point['rows']:>10,}  {'#' * length:<{_BAR_WIDTH}}  {_shown(point['label'])}")
 
 
-def _facts(dataset: "Dataset") -> dict[str, Any]:
+def _facts(dataset: "Dataset", rows: "Encoded") -> dict[str, Any]:
     import numpy as np
 
-    from ..data.encoding import Encoded
-
-    _, X, Y, counts, n_rows = Encoded.of(dataset.replace(display_names=None))
+    _, X, Y, counts, n_rows = rows
     facts: dict[str, Any] = {"format": dataset.reading.format, "inputs": dataset.kind, **dataset.reading.kept()}
     facts.pop("trained_until", None)
     if log := dataset.log:
@@ -60,16 +61,15 @@ def _facts(dataset: "Dataset") -> dict[str, Any]:
     }
 
 
-def _frequency_curve(dataset: "Dataset") -> list[dict[str, Any]]:
+def _frequency_curve(dataset: "Dataset", counts: Any) -> list[dict[str, Any]]:
     """The labels at ranks 1, 2, 5, 10, 20, ... and the last that has a row."""
     import numpy as np
 
-    labels, counts = np.unique(dataset.Y.indices, return_counts=True)
-    order = np.argsort(-counts, kind="stable")
+    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     ranks = sorted({min(step * 10**power, len(order)) for power in range(10) for step in (1, 2, 5)} - {0})
     shown = dataset.display_names or dataset.label_names
     return [
-        {"rank": rank, "rows": int(counts[at]), "label": shown[labels[at]] or dataset.label_names[labels[at]]}
+        {"rank": rank, "rows": int(counts[at]), "label": shown[at] or dataset.label_names[at]}
         for rank, at in zip(ranks, order[np.array(ranks, int) - 1], strict=True)
     ]
 

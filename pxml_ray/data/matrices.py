@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from ..errors import InputError
-from ..sparse import MAX_IDS, as_csr
+from ..sparse import MAX_IDS, Csr, as_csr
 from .dataset import Dataset
 from .labels import no_labels
 from .names import MAX_COLUMNS
@@ -37,15 +37,15 @@ def read_libsvm(source: Source, request: Request) -> Iterator[Dataset]:
 
 def read_matrices(source: Source, request: Request) -> Iterator[Dataset]:
     """Features from one file and labels from another."""
-    blocks = matrix_blocks(source, str(request.given.format), tidy=True)
+    format = str(request.given.format)
     if not request.labels:
-        yield from (Dataset(X, no_labels(X.shape[0])) for X in blocks)
+        yield from (Dataset(X, no_labels(X.shape[0])) for X in matrix_blocks(source, format, tidy=True))
         return
     if not (label_file := request.given.label_file or source.beside(*_label_file_names(source.file_name))):
         raise InputError("this is a matrix of features; name the matrix of its labels with --label-file")
-    (X,) = stacked(zip(map(as_csr, blocks)), 1, request.spool)
+    X = _whole_matrix(source, format, "X", request)
     with opened(label_file) as labels:
-        (Y,) = stacked(((as_csr(Y, "Y"),) for Y in matrix_blocks(labels, labels.suffix[1:], True)), 1, request.spool)
+        Y = _whole_matrix(labels, labels.suffix[1:], "Y", request)
     yield Dataset(X, Y)
 
 
@@ -65,6 +65,12 @@ def matrix_blocks(source: Source, format: str, tidy: bool = False) -> Iterator[A
     for start in range(0, max(matrix.shape[0], 1), size):
         rows = matrix[start : start + size]
         yield rows if sp.issparse(rows) else sp.csr_matrix(rows.astype(np.float32))
+
+
+def _whole_matrix(source: Source, format: str, name: str, request: Request) -> Csr:
+    if format == "npz":
+        return as_csr(_load_array(source, format), name)
+    return stacked(((as_csr(rows, name),) for rows in matrix_blocks(source, format, tidy=True)), 1, request.spool)[0]
 
 
 def _load_array(source: Source, format: str) -> Any:

@@ -8,6 +8,7 @@ from ..jit import I32, I64, U8, U32, entry, inline
 ROW_END = b"\0\xff"  # UTF-8 has no such last byte.
 _ROW_MARK, _ZERO, _NINE = ROW_END[-1], ord("0"), ord("9")
 _MOST_DIGITS = 18
+_MOST_SLOTS = 2**31 - 1  # Times a hash, it fits int64.
 
 
 @inline
@@ -131,7 +132,7 @@ def number_rows(text: U8, n_rows: int) -> tuple[U8, I64, U32]:
     most = 0
     for at in range(1, len(text)):
         most += (text[at] == 0) & (text[at - 1] != 0)
-    table, starts = np.full(2 * most + 1, -1, np.int32), np.zeros(most + 1, np.int64)
+    table, starts = np.full(min(2 * most + 1, _MOST_SLOTS), -1, np.int32), np.zeros(most + 1, np.int64)
     distinct, indptr, entries = np.empty(len(text), np.uint8), np.zeros(n_rows + 1, np.int64), np.empty(most, np.uint32)
     at = row = n_entries = n_distinct = 0
     while row < n_rows:
