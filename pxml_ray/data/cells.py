@@ -14,8 +14,9 @@ from .inputs import label_name, label_names_of
 Cell = str
 
 SEPARATORS = "|;,"
+URI = r"<[a-zA-Z][\w+.-]*:[^<>\s]+>"
 
-_URIS = re.compile(r"(?:<[a-zA-Z][\w+.-]*:[^<>\s]+>[\s,;|]*)+")
+_URIS = re.compile(rf"(?:{URI}[\s,;|]*)+")
 _WRAPPED = re.compile(r'"(?:[^"]|"")*+"')
 _ELEMENT = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\d++""")
 _LIST = re.compile(rf"\[\s*(?:(?:{_ELEMENT.pattern})[\s,]*+)*+\]")

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..sparse import as_csr
-from .cells import unwrapped
+from .cells import URI, unwrapped
 from .dataset import Dataset
 from .headers import column_key, find_delimiter
 from .inputs import label_name
@@ -25,6 +25,8 @@ logger = logging.getLogger("pxml_ray")
 _ID_COLUMNS = ["uri", "id", "label id", "code", "item", "item id", "product id", "sku", "movie id", "label"]
 _NAME_COLUMNS = ["name", "display name", "pref label", "title", "label", "term"]
 _RETIRED_COLUMNS = ["retired", "deprecated"]
+_URI = re.compile(URI)
+_URI_AND_NAME = re.compile(rf"({URI})[,;| ](.*)")
 
 
 def read_vocab(path: str, encoding: str | None = None, of: Names | None = None) -> list[tuple[str, str | None]]:
@@ -105,7 +107,7 @@ def _vocab_entries(source: Source, want_retired: bool = False) -> Iterator[tuple
     known = [*_ID_COLUMNS, *_NAME_COLUMNS]
     format = "csv" if source.suffix == ".csv" else FORMAT_BY_SUFFIX.get(source.suffix)
     if not format and find_delimiter(source.head, known)[0] < 2:
-        yield from ((*map(unwrapped, line.split("\t")), None)[:2] for line in source.lines() if line.strip())
+        yield from map(_vocab_line, filter(str.strip, source.lines()))
         return
     table = open_table(source, format or "csv", known)
     ids, retired = table.find(_ID_COLUMNS)[:1], table.find(_RETIRED_COLUMNS)
@@ -119,6 +121,14 @@ def _vocab_entries(source: Source, want_retired: bool = False) -> Iterator[tuple
         is_retired = any(column_key(row[column] or "") not in ("", "0", "no", "false") for column in retired)
         if not retired or is_retired == want_retired:
             yield number if numbered else row[ids[0]], next(filter(None, (row[column] for column in names)), None)
+
+
+def _vocab_line(line: str) -> tuple[str, str]:
+    """A label and its name. A `<uri>` shows where the label is and ends, so it needs no tab and may come second."""
+    if "\t" not in line and (found := _URI_AND_NAME.fullmatch(line.strip())):
+        return found[1], unwrapped(found[2])
+    label, name, *_ = (*map(unwrapped, line.split("\t")), "")
+    return (name, label) if _URI.fullmatch(name) and not _URI.fullmatch(label) else (label, name)
 
 
 def _bare(label: Any) -> str:

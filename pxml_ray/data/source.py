@@ -84,11 +84,27 @@ class Source:
             raise
 
     def _blocks(self, skip: int) -> Iterator[bytes]:
-        with self._text() as file:
-            for _ in range(skip):
-                file.readline()
-            while text := file.read(_BLOCK_CHARACTERS) + file.readline():
-                yield (text if text.endswith("\n") else text + "\n").encode()
+        """In UTF-8, with every line ended by one newline."""
+        for block in self._utf8_pieces():
+            block = block.removeprefix(codecs.BOM_UTF8)
+            if b"\r" in block:
+                block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            if skip:
+                *skipped, block = block.split(b"\n", skip)
+                skip -= len(skipped)
+            if block:
+                yield block if block.endswith(b"\n") else block + b"\n"
+
+    def _utf8_pieces(self) -> Iterator[bytes]:
+        # Decoding holds the GIL, and would leave the threads that parse waiting. The head shows whether this is text.
+        if self.encoding is None and self.head:
+            with self.binary() as file:
+                while piece := file.read(_BLOCK_CHARACTERS) + file.readline():
+                    yield piece
+        else:
+            with self._text() as text:
+                while lines := text.read(_BLOCK_CHARACTERS) + text.readline():
+                    yield lines.encode()
 
     @property
     def file_name(self) -> str:

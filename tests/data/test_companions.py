@@ -55,3 +55,8 @@ def test_inverse_propensities(save):
     for content, cause in ("1\n", "1 inverse propensities, but 2"), ("1\n0.5\n", "line 2"), ("nan\n1\n", "line 1"):
         with pytest.raises(InputError, match=cause):
             read_inverse_propensities(save("inv_prop.txt", content), 2)
+
+
+@pytest.mark.parametrize("line", ["<u:a>\ttea, hot", '<u:a>,"tea, hot"', "<u:a>;tea, hot", "tea, hot\t<u:a>"])
+def test_a_uri_is_the_label_wherever_it_stands(save, line):
+    assert read_vocab(save("vocab.tsv", line)) == [("u:a", "tea, hot")]

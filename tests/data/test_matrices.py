@@ -41,6 +41,10 @@ def test_reads_the_same_rows_however_saved(read, name):
     assert data.label_names == ["0", "1", "2", "3"]
 
 
+def test_reads_a_named_encoding(read):
+    np.testing.assert_array_equal(read("rows.txt", CLEAN.decode().encode("utf-16"), encoding="utf-16").X.toarray(), X)
+
+
 def test_a_blank_line_is_a_row_when_the_header_counts_it(read):
     assert read("rows.txt", b"3 1 1\n0 0:1\n\n0 0:2\n\n").X.toarray().tolist() == [[1], [0], [2]]
 
@@ -89,7 +93,7 @@ def test_like_gives_the_training_widths(read):
     assert (wide.X.toarray().tolist(), wide.Y.toarray().tolist()) == ([[0, 2, 0, 0, 0]], [[0, 1, 0, 0, 0, 1]])
 
 
-@pytest.mark.parametrize("name", ["clean.txt", "blank lines.txt"])
+@pytest.mark.parametrize("name", ["clean.txt", "blank lines.txt", "windows.txt"])
 def test_blocks_change_neither_rows_nor_line_numbers(save, read, monkeypatch, name):
     monkeypatch.setattr(source, "_BLOCK_CHARACTERS", 8)
     np.testing.assert_array_equal(read(name, SAVED_AS[name]).X.toarray(), X)
