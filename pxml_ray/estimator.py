@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, fields
 from itertools import chain
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -15,17 +17,19 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import validate_data
 
 from . import metrics
+from .answers import Answer
 from .data import Dataset, Names
 from .data.inputs import as_inputs, label_names_of
 from .data.labels import label_matrix
 from .errors import InputError
 from .explanation import Explanation
-from .model import Answer, Model
+from .model import Model
 from .own_propensities import Propensities
 from .params import DEFAULT_A, DEFAULT_B, DEFAULT_METHOD, Params
 from .reading import Reading
 from .sparse import Csr
 from .workers.backends import open_workers
+from .workers.checkpoints import open_checkpoints
 from .workers.threads import count_threads
 
 # Label ids are columns unless that would leave this many unused, as product codes would.
@@ -84,10 +88,17 @@ class PfastreXML(BaseEstimator):  # type: ignore[misc]
         self.random_state = random_state
         self.progress = progress
 
-    def fit(self, X: Any, y: Any = None, propensities: Propensities | None = None) -> Self:
+    def fit(
+        self,
+        X: Any,
+        y: Any = None,
+        propensities: Propensities | None = None,
+        checkpoints: str | os.PathLike[str] | None = None,
+    ) -> Self:
         """Train on a Dataset, or on rows X with labels y: a 0/1 matrix, or lists of names or ids.
 
         `propensities` replaces A and B with the user's own 1/p: a file, a dict by label name, or an array by label id.
+        `checkpoints` is a folder that keeps finished jobs until the fit ends, so that the same call can resume it.
         """
         params = Params.resolve(**{field.name: getattr(self, field.name, None) for field in fields(Params)})
         for name in "n_features_in_", "feature_names_in_":
@@ -95,7 +106,10 @@ class PfastreXML(BaseEstimator):  # type: ignore[misc]
         dataset = _as_dataset(X if isinstance(X, Dataset) else self._checked(X, reset=True), y)
         terms = {name: value for name in ("word_ngrams", "char_ngrams") if (value := getattr(self, name)) is not None}
         dataset = dataset.replace(reading=Reading.of(**asdict(dataset.reading) | terms))
-        with open_workers(self.backend, self.n_jobs, progress=self.progress) as workers:
+        with (
+            open_checkpoints(Path(checkpoints, "fit.checkpoints")) if checkpoints else nullcontext() as kept,
+            open_workers(self.backend, self.n_jobs, progress=self.progress, checkpoints=kept) as workers,
+        ):
             return self._adopt(Model.fit(dataset, params, workers, self.evaluation_a, self.evaluation_b, propensities))
 
     def predict_topk(

@@ -33,16 +33,16 @@ def unflatten(kind: type[Parts], name: str, arrays: Mapping[str, NDArray[Any]]) 
 
 def _restore(hint: Any, name: str, arrays: Mapping[str, NDArray[Any]]) -> Any:
     if hint is int:
-        if len(number := _checked(name, arrays, "int64", 1)) != 1:
+        if len(number := checked_array(name, arrays, "int64", 1)) != 1:
             raise InputError(f"{name} must be one number")
         return int(number[0])
     if hasattr(hint, "__metadata__"):
         expected = hint.__metadata__[0]
-        return _checked(name, arrays, expected.dtype.name, expected.ndim)
+        return checked_array(name, arrays, expected.dtype.name, expected.ndim)
     return unflatten(hint, name, arrays)
 
 
-def _checked(name: str, arrays: Mapping[str, NDArray[Any]], dtype: str, ndim: int) -> NDArray[Any]:
+def checked_array(name: str, arrays: Mapping[str, NDArray[Any]], dtype: str, ndim: int) -> NDArray[Any]:
     array = arrays.get(name)
     if array is None or array.dtype != dtype or array.ndim != ndim:
         raise InputError(f"{name} is missing, or is not a {ndim}-dimensional array of {dtype}")

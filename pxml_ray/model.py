@@ -1,46 +1,28 @@
 """A trained model: a ranker with the names of its labels and, for texts, its vocabulary."""
 
-import os
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
-from itertools import chain, compress, pairwise
-from typing import Any, NamedTuple, NotRequired, Self, TypedDict
+from dataclasses import asdict
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import metrics, storage
+from . import metrics
+from .answers import NO_KNOWN_FEATURE, Answer, add_unknown_items, named_answers
 from .best import Ranking
+from .contents import Contents, checked_evaluation_pair
 from .data import Dataset, Names
 from .data.encoding import Encoded, exclusions
-from .data.inputs import Items, as_inputs, kind_of, label_names_of
-from .data.text import Analyzer, Vocabulary
+from .data.inputs import as_inputs, kind_of, label_names_of
 from .errors import InputError
 from .explanation import Explainer, Explanation
 from .own_propensities import Propensities, own_weights
-from .params import DEFAULT_A, DEFAULT_B, Params, checked_number
-from .ranker import Ranker
+from .params import DEFAULT_A, DEFAULT_B, Params
 from .reading import Reading
 from .seen import record_of
 from .sparse import Csr, as_csr
 from .training import train_ranker
 from .workers import Workers
-
-NO_KNOWN_FEATURE = "The model knows none of this input's words, items or features."
-
-_RANKER = "ranker."
-_NO_ROWS = np.zeros(0, np.int64)
-
-
-class Answer(TypedDict):
-    """One input's labels, best first."""
-
-    labels: list[str]
-    names: NotRequired[list[str]]  # Display names, if the model has them.
-    scores: list[float]
-    probabilities: list[float]
-    unknown_items: NotRequired[list[str]]  # For an input of items.
-    note: NotRequired[str]
 
 
 class _Rows(NamedTuple):
@@ -48,24 +30,8 @@ class _Rows(NamedTuple):
     features: Csr
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Model:
-    """Predicts, evaluates, saves and loads without scikit-learn, Ray or MLflow.
-
-    `label_counts` and `n_rows` count every row given to `fit`, as `metrics.inverse_propensity` does. With the
-    evaluation A and B they fix the yardstick, which the training pair in `params` never moves.
-    """
-
-    ranker: Ranker
-    label_names: Names
-    vocabulary: Vocabulary | None
-    label_counts: NDArray[np.int64]
-    n_rows: int
-    evaluation_a: float = DEFAULT_A
-    evaluation_b: float = DEFAULT_B
-    display_names: Names | None = None
-    reading: Reading = field(default_factory=Reading)  # How the training file was read, and so how others are.
-    seen_rows: NDArray[np.int64] = field(default_factory=_NO_ROWS.copy)  # Hashes of the training rows.
+class Model(Contents):
+    """Predicts, evaluates, saves and loads without scikit-learn, Ray or MLflow."""
 
     @classmethod
     def fit(
@@ -77,13 +43,18 @@ class Model:
         evaluation_b: float = DEFAULT_B,
         propensities: Propensities | None = None,
     ) -> Self:
-        """The user's own `propensities` take the place of both pairs of A and B."""
-        pair, names = checked_evaluation_pair(evaluation_a, evaluation_b), dataset.label_names
-        vocabulary, X, Y, counts, n_rows = rows = Encoded.of(dataset)
+        """The user's own `propensities` take the place of both pairs of A and B.
+
+        Unless the caller keeps `dataset`, its rows are freed as soon as training has made its scaled copy.
+        """
+        pair = checked_evaluation_pair(evaluation_a, evaluation_b)
+        names, shown, reading = dataset.label_names, dataset.display_names, Reading.of(**dataset.reading.kept())
+        vocabulary, *matrices, counts, n_rows = rows = Encoded.of(dataset)
+        seen = record_of(rows)
+        del dataset, rows
         own = None if propensities is None else own_weights(propensities, names, counts).by_name(names)
-        ranker = train_ranker(X, Y, params, workers, own)
-        reading = Reading.of(**dataset.reading.kept())
-        return cls(ranker, names, vocabulary, counts, n_rows, *pair, dataset.display_names, reading, record_of(rows))
+        ranker = train_ranker(matrices.pop(0), matrices.pop(), params, workers, own)
+        return cls(ranker, names, vocabulary, counts, n_rows, *pair, shown, reading, seen)
 
     @property
     def params(self) -> Params:
@@ -118,7 +89,7 @@ class Model:
 
     def features(self, X: Any) -> Csr:
         """Texts, items or a matrix as the checked rows that the ranker takes."""
-        return self._prepared(X)[1]
+        return self._prepared(X).features
 
     def mask(self, names: Iterable[str | int]) -> NDArray[np.bool_]:
         """True for each label with one of these names. As `deny`, it spares each call the look-ups."""
@@ -161,22 +132,11 @@ class Model:
     ) -> list[Answer]:
         """`rank`, which describes the `filters`, with labels by name and no padding."""
         rows = self._prepared(X)
-        ids, scores, probabilities = self.rank(rows, k, tail_weight, n_jobs, **filters)
-        found = ids >= 0
-        chosen = ids[found].tolist()
-        flat: dict[str, list[Any]] = {"labels": self.label_names.take(chosen)}
-        if self.display_names is not None:
-            flat["names"] = [
-                name or label for name, label in zip(self.display_names.take(chosen), flat["labels"], strict=True)
-            ]
-        flat |= {"scores": scores[found].tolist(), "probabilities": probabilities[found].tolist()}
-        spans = pairwise([0, *np.cumsum(found.sum(axis=1)).tolist()])
-        answers: list[Any] = [{key: values[start:stop] for key, values in flat.items()} for start, stop in spans]
-        if rows.inputs and self.kind == "items":
-            unknown = self._unknown_items(rows.inputs)
-            for answer, items in zip(answers, rows.inputs, strict=True):
-                answer["unknown_items"] = [item for item in dict.fromkeys(items) if item in unknown]
-        for row in np.flatnonzero(~found[:, 0]).tolist():
+        ranking = self.rank(rows, k, tail_weight, n_jobs, **filters)
+        answers = named_answers(ranking, self.label_names, self.display_names)
+        if rows.inputs and self.vocabulary and self.kind == "items":
+            add_unknown_items(answers, rows.inputs, self.vocabulary.terms, self.label_names)
+        for row in np.flatnonzero(ranking.labels[:, 0] < 0).tolist():
             # Filters may as well have emptied the answer.
             if not self.ranker.scaling.weights[rows.features.slice(row, row + 1).indices].any():
                 answers[row]["note"] = NO_KNOWN_FEATURE
@@ -243,7 +203,7 @@ class Model:
         given = self.ranker.rarity.given_weights
         return metrics.Weights.of(given, float(given.max()), self.label_names) if len(given) else None
 
-    def _prepared(self, X: Any) -> "_Rows":
+    def _prepared(self, X: Any) -> _Rows:
         if isinstance(X, _Rows):
             return X
         if isinstance(X, list | tuple) and self.kind == "items":
@@ -259,84 +219,5 @@ class Model:
             )
         return _Rows(inputs, self.vocabulary.encode(inputs))
 
-    def _unknown_items(self, rows: list[Items]) -> set[str]:
-        """Those that training saw neither among earlier items nor among later ones."""
-        assert self.vocabulary is not None
-        items = list(set(chain.from_iterable(rows)))
-        return set(compress(items, (self.vocabulary.terms.find(items) < 0) & (self.label_names.find(items) < 0)))
-
-    def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write the model to a new or empty folder, or in place of another model."""
-        storage.write_folder(folder, *self._to_saved())
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return self._from_saved, self._to_saved()
-
-    def _to_saved(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
-        fields = {
-            "params": asdict(self.params),
-            "evaluation": {"a": self.evaluation_a, "b": self.evaluation_b},
-            "n_rows": self.n_rows,
-            "n_features": self.ranker.n_features,
-            "n_labels": len(self.label_names),
-            "n_numbered_labels": self.label_names.n_numbered,
-            "reading": self.reading.kept(),
-        }
-        arrays = {_RANKER + name: array for name, array in self.ranker.arrays().items()}
-        arrays |= {
-            "labels.names": self.label_names.text,
-            "labels.counts": self.label_counts,
-            "rows.seen": self.seen_rows,
-        }
-        if self.display_names is not None:
-            arrays["labels.display_names"] = self.display_names.text
-        if self.vocabulary is not None:
-            fields["analyzer"] = self.vocabulary.analyzer._asdict()
-            arrays |= {"vocabulary.terms": self.vocabulary.terms.text, "vocabulary.idf": self.vocabulary.idf}
-        return fields, arrays
-
-    @classmethod
-    def load(cls, folder: str | os.PathLike[str]) -> Self:
-        """Map a saved model into memory. A damaged one, or one of a later format, is refused."""
-        try:
-            return cls._from_saved(*storage.read_folder(folder))
-        except (KeyError, TypeError, ValueError) as error:
-            reason = error if isinstance(error, InputError) else f"its manifest is malformed ({error!r})"
-            raise InputError(f"cannot load the model {folder}: {reason}") from None
-
-    @classmethod
-    def _from_saved(cls, fields: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Self:
-        own = {name.removeprefix(_RANKER): array for name, array in arrays.items() if name.startswith(_RANKER)}
-        ranker = Ranker.from_arrays(Params.resolve(**fields["params"]), own)
-        names = Names(int(fields["n_numbered_labels"]), _flat(arrays, "labels.names", np.uint8))
-        counts = _flat(arrays, "labels.counts", np.int64)
-        shown = (
-            Names(text=_flat(arrays, "labels.display_names", np.uint8)) if "labels.display_names" in arrays else None
-        )
-        if not len(names) == len(counts) == len(names if shown is None else shown) == ranker.n_labels:
-            raise InputError("its label names and counts do not match its ranker")
-        vocabulary = None
-        if "vocabulary.terms" in arrays:
-            terms = Names(text=_flat(arrays, "vocabulary.terms", np.uint8))
-            vocabulary = Vocabulary(terms, _flat(arrays, "vocabulary.idf", np.float32), Analyzer(**fields["analyzer"]))
-            if not len(terms) == len(vocabulary.idf) == ranker.n_features or not (vocabulary.idf >= 1).all():
-                raise InputError("its vocabulary does not match its ranker")
-        pair = checked_evaluation_pair(**fields["evaluation"])
-        reading, seen = Reading.of(**fields["reading"]), _flat({"rows.seen": _NO_ROWS} | arrays, "rows.seen", np.int64)
-        return cls(ranker, names, vocabulary, counts, int(fields["n_rows"]), *pair, shown, reading, seen)
-
     def __repr__(self) -> str:
         return f"Model({self.params.method}, {self.ranker.n_features:,} features, {len(self.label_names):,} labels)"
-
-
-def checked_evaluation_pair(a: float, b: float) -> tuple[float, float]:
-    try:
-        return checked_number("propensity_a", a), checked_number("propensity_b", b)
-    except InputError as error:
-        raise InputError(str(error).replace("propensity", "evaluation", 1)) from None
-
-
-def _flat(arrays: dict[str, NDArray[Any]], name: str, dtype: type) -> NDArray[Any]:
-    if arrays[name].ndim != 1 or arrays[name].dtype != dtype:
-        raise InputError(f"{name} is not a flat array of {np.dtype(dtype)}")
-    return arrays[name]

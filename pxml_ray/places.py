@@ -7,9 +7,13 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from .errors import InputError
-from .storage import MANIFEST
+from xxhash import xxh3_64_hexdigest
 
+from .errors import InputError
+from .scratch import can_create
+from .storage import MANIFEST, is_array_file
+
+DEFAULT_WORKDIR = Path("pxml-work")
 NAME_PATTERN = r"^\w[\w.-]{0,199}$"  # Of a registered model: it goes into URIs and queries.
 
 
@@ -20,19 +24,48 @@ def check_name(name: str) -> None:
 
 def check_lasting(path: str | Path, advice: str) -> None:
     """Refuse a path inside a Ray job's copy of the working folder, which Ray deletes."""
-    if "/runtime_resources/working_dir_files/" in Path(path).resolve().as_posix():
+    if not _lasts(Path(path)):
         raise InputError(f"{path} is inside this Ray job's temporary folder, and would be lost: {advice}")
+
+
+def _lasts(path: Path) -> bool:
+    return "/runtime_resources/working_dir_files/" not in path.resolve().as_posix()
+
+
+def _local_path(out: str) -> Path | None:
+    return None if "://" in out and not out.startswith("file://") else Path(out.removeprefix("file://")).expanduser()
+
+
+def checkpoint_folder(out: str | None, name: str | None, chosen: Path | None, workdir: Path | None) -> Path:
+    """The folder for the checkpoints of a training that is saved to `out` or registered under `name`.
+
+    It is in `chosen`, or else in the first place that can keep it: beside the model, the work folder, the user's cache.
+    """
+    model = path.resolve() if out and (path := _local_path(out)) else None
+    own = f"{xxh3_64_hexdigest(ascii(model or out or name).encode())}.checkpoints"
+    if chosen:
+        check_lasting(chosen, "give --checkpoint-dir an absolute path")
+        places = [chosen / own]
+    else:
+        places = [Path(f"{model}.checkpoints")] if model else []
+        places += [(workdir or DEFAULT_WORKDIR) / own, Path("~/.cache/pxml-ray", own)]
+    for place in (each.expanduser().resolve() for each in places):
+        if can_create(place) and _lasts(place) and not (model and place.is_relative_to(model)):
+            return place
+    raise InputError("give --checkpoint-dir a writable folder outside the model's, or give --no-checkpoints")
 
 
 @contextmanager
 def destination(out: str, is_folder: bool = False) -> Iterator[Path]:
     """A local path to write the result to. If `out` is a URL, it is uploaded when the block ends well."""
-    if "://" not in out or out.startswith("file://"):
-        check_lasting(path := Path(out.removeprefix("file://")), "give --out an absolute path or a URL")
+    if path := _local_path(out):
+        check_lasting(path, "give --out an absolute path or a URL")
         yield path
         return
     with _remote(out, "write") as (files, target):
-        if is_folder and files.exists(target) and files.ls(target):
+        found = files.ls(target, detail=False) if is_folder and files.exists(target) else []
+        # Arrays with no manifest are what an interrupted upload leaves.
+        if not all(is_array_file(PurePosixPath(file).name) for file in found):
             raise InputError("it exists already, and a model at a URL is never replaced")
         files.pipe_file(probe := f"{target}.pxml-probe", b"")  # Fail now, not after the work.
         files.rm_file(probe)
@@ -47,8 +80,8 @@ def destination(out: str, is_folder: bool = False) -> Iterator[Path]:
 @contextmanager
 def local_folder(source: str) -> Iterator[str]:
     """`source` if it is a path, else a temporary copy of the folder at that URL."""
-    if "://" not in source:
-        yield source
+    if path := _local_path(source):
+        yield str(path)
         return
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         with _remote(source, "read") as (files, folder):

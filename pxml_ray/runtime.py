@@ -6,15 +6,14 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 import psutil
 import ray
-from ray._private import ray_constants, worker
+from ray._private import ray_constants, utils, worker
 from ray._private.node import Node
-from ray._private.utils import get_num_cpus
 from ray._raylet import Config  # type: ignore[attr-defined]
 from ray.job_config import JobConfig
 
@@ -30,11 +29,11 @@ _PRIVATE_ENVIRONMENT = {
 
 
 @contextmanager
-def ray_session(address: str | None = None, num_cpus: int | None = None) -> Iterator[bool]:
+def ray_session(address: str | None = None, num_cpus: int | None = None, metrics: bool = True) -> Iterator[bool]:
     """Provide Ray for a block of code, and yield whether Ray stops when the block ends.
 
     A Ray that this process already has is used and left running. Otherwise this joins the cluster at `address` or
-    RAY_ADDRESS, or, with neither, starts a private Ray with `num_cpus`.
+    RAY_ADDRESS, or, with neither, starts a private Ray with `num_cpus`. That starts sooner if it exports no `metrics`.
     """
     if ray.is_initialized():
         yield False
@@ -46,7 +45,7 @@ def ray_session(address: str | None = None, num_cpus: int | None = None) -> Iter
         # Ray prints its notices, such as that of a retry, to stdout, where they would spoil results.
         overrides.attribute(worker, "_worker_logs_enabled", False),
         overrides.handler_restored(signal.SIGTERM),
-        _private_ray(num_cpus) if address == "local" else _joined_cluster(address),
+        _private_ray(num_cpus, metrics) if address == "local" else _joined_cluster(address),
     ):
         if threading.current_thread() is threading.main_thread():
             # SIGTERM unwinds this block, without the crash report that Ray's own handler prints.
@@ -60,26 +59,43 @@ def cluster_cpus() -> int:
 
 
 @contextmanager
-def _private_ray(num_cpus: int | None) -> Iterator[None]:
+def private_settings() -> Iterator[None]:
+    """Under these, a Ray node that starts keeps to this machine, and runs no more processes than it needs."""
+    with (
+        overrides.environment(**_PRIVATE_ENVIRONMENT),
+        # Ray read that variable when it was imported, so this process is told separately from its children.
+        overrides.attribute(ray_constants, "ENABLE_RAY_CLUSTER", False),
+        # The API server calls cloud-metadata addresses whatever the settings. Only the dashboard needs it.
+        overrides.attribute(Node, "start_api_server", _do_nothing),
+        # These would autoscale and forward the workers' output, and take a second of CPU to start.
+        overrides.attribute(Node, "start_monitor", _do_nothing),
+        overrides.attribute(Node, "start_log_monitor", _do_nothing),
+    ):
+        Config.initialize("")
+        yield
+
+
+@contextmanager
+def _private_ray(num_cpus: int | None, metrics: bool) -> Iterator[None]:
     if num_cpus is None and hasattr(os, "sched_getaffinity"):
         # Ray counts a container's quota, but not the CPUs that this process is confined to.
-        num_cpus = min(len(os.sched_getaffinity(0)), int(get_num_cpus(override_docker_cpu_warning=True)))
+        num_cpus = min(len(os.sched_getaffinity(0)), int(utils.get_num_cpus(override_docker_cpu_warning=True)))
     older = set(psutil.Process().children())
     daemons: set[psutil.Process] = set()
-    # Ray read these variables when it was imported, so this process is told separately from its children.
+    # Told that its optional packages are missing, Ray starts an agent that exports no metrics.
+    no_metrics = overrides.attribute(utils, "get_dashboard_dependency_error", ImportError)
     with overrides.attribute(ray_constants, "ENABLE_RAY_CLUSTER", False), ExitStack() as on_exit:
         on_exit.callback(_stop, daemons)
-        with (
-            overrides.environment(**_PRIVATE_ENVIRONMENT),
-            # The API server calls cloud-metadata addresses whatever the settings. Only the dashboard needs it.
-            overrides.attribute(Node, "start_api_server", lambda *_, **__: None),
-        ):
-            Config.initialize("")
+        with private_settings(), nullcontext() if metrics else no_metrics:
             try:
                 ray.init("local", num_cpus=num_cpus, include_dashboard=False, **_options())
             finally:
                 daemons.update(set(psutil.Process().children()) - older)
         yield
+
+
+def _do_nothing(*_: object, **__: object) -> None:
+    pass
 
 
 def _stop(daemons: set[psutil.Process]) -> None:
@@ -88,8 +104,11 @@ def _stop(daemons: set[psutil.Process]) -> None:
     for daemon in daemons:
         with suppress(psutil.NoSuchProcess):
             processes += daemon.children(recursive=True)
+    kill_all = Node.kill_all_processes
     try:
-        ray.shutdown(wait_for_processes=True)
+        # Nothing that a private Ray holds outlasts it, and a graceful end takes it a second.
+        with overrides.attribute(Node, "kill_all_processes", lambda node, **_: kill_all(node, False, wait=True)):
+            ray.shutdown()
     finally:
         for process in processes:
             with suppress(psutil.NoSuchProcess):

@@ -6,20 +6,22 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
-from typing import IO
+from typing import BinaryIO
 
 from filelock import lock_descriptor
 
+from .errors import InputError
+
+DRAFT = ".pxml-draft"
 _LOCK = ".pxml-lock"
-
-
-class BusyError(Exception):
-    """Another process holds the folder."""
 
 
 @contextmanager
 def own_folder(folder: Path, wait: bool = True) -> Iterator[Path]:
-    """Make and hold `folder`. Afterwards it goes if it is empty, as do the parents that were made for it."""
+    """Make and hold `folder`. Afterwards it goes if it is empty, as do the parents that were made for it.
+
+    If another process holds it, this waits or, without `wait`, is an error.
+    """
     made = list(takewhile(lambda parent: not parent.exists(), folder.parents))
     with _locked(folder / _LOCK, wait):
         try:
@@ -31,6 +33,11 @@ def own_folder(folder: Path, wait: bool = True) -> Iterator[Path]:
                     each.rmdir()
 
 
+def draft_beside(path: Path) -> Path:
+    """A hidden folder on the same disk. Its name is always the same, so that crashes do not pile drafts up."""
+    return path.with_name(f".{path.name:.60}{DRAFT}")
+
+
 def empty_out(folder: Path) -> None:
     """Delete everything in a folder that is held, but its lock."""
     for path in folder.iterdir():
@@ -38,6 +45,20 @@ def empty_out(folder: Path) -> None:
             shutil.rmtree(path)
         elif path.name != _LOCK:
             path.unlink()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes this name only once it is complete."""
+    with own_folder(draft_beside(path), wait=False) as scratch:
+        try:
+            with (draft := scratch / "new").open("wb") as file:
+                yield file
+            if path.exists():
+                draft.chmod(path.stat().st_mode)
+            draft.replace(path)
+        finally:
+            empty_out(scratch)
 
 
 def nearest_existing(path: Path) -> Path:
@@ -59,14 +80,14 @@ def _locked(path: Path, wait: bool) -> Iterator[None]:
             with suppress(FileNotFoundError):
                 file = files.enter_context(path.open("ab"))
                 if not _lock(file, wait):
-                    raise BusyError
+                    raise InputError(f"another run is writing to {path.parent}; wait for it, or choose another place")
                 if os.path.samestat(os.fstat(file.fileno()), path.stat()):
                     break
             files.close()
         yield
 
 
-def _lock(file: IO[bytes], wait: bool) -> bool:
+def _lock(file: BinaryIO, wait: bool) -> bool:
     try:
         return lock_descriptor(file.fileno(), blocking=wait)
     except OSError:  # Some network file systems have no locks, which is no reason to lose a model.

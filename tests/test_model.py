@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pxml_ray import Dataset, InputError, Model, read_dataset
-from pxml_ray.model import NO_KNOWN_FEATURE
+from pxml_ray.answers import NO_KNOWN_FEATURE
 from pxml_ray.params import Params
 from pxml_ray.workers.threads import ThreadWorkers
 

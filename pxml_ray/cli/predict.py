@@ -1,8 +1,7 @@
 """`pxml predict`"""
 
 import sys
-from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from typing import Annotated, Any, Literal
 
 from typer import Option
@@ -25,8 +24,6 @@ from .options import (
     reads_files,
 )
 
-_ANSWERS_PER_BATCH = 250_000
-
 
 @reads_files()
 def predict(
@@ -42,6 +39,9 @@ def predict(
     tail_weight: TailWeight = None,
     min_probability: Annotated[float, Option(min=0, max=1, help="Leave out labels that are less likely.")] = 0.0,
     deny: Deny = None,
+    address: Annotated[
+        str | None, Option(envvar="RAY_ADDRESS", help="A Ray cluster to spread a large INPUT over.")
+    ] = None,
     n_jobs: Jobs = None,
     tracking_uri: TrackingUri = None,
     workdir: Workdir = None,
@@ -50,27 +50,20 @@ def predict(
 ) -> None:
     """Write the best labels for each row of INPUT, in order and with its id. INPUT needs no labels."""
     from ..places import destination
-    from ..workers.threads import count_threads
-    from .outputs import WRITERS, open_output
+    from .answer_formats import answer_format
+    from .answering import Question, encoded_answers
+    from .outputs import open_output
 
     check_not_an_input("--out", out, data, deny, reading.get("vocab"))
-
-    def answers() -> Iterator[list[dict[str, Any]]]:
-        batches = input_batches(data, text, item, model, reading)
-        filters = {"deny": denied, "min_probability": min_probability, "repeats": reading.get("repeats")}
-        size = max(_ANSWERS_PER_BATCH // top_k, 1)
-        for batch in track(batches, "Predicting", enabled=bool(out and data) and sys.stderr.isatty()):
-            for start in range(0, len(batch), size):
-                rows = batch.take(slice(start, start + size))
-                found = model.answers(
-                    rows.X, top_k, tail_weight, count_threads(n_jobs), exclude=rows.exclude, **filters
-                )
-                yield [{"id": rows.ids[row], **each} if rows.ids else {**each} for row, each in enumerate(found)]
-
+    format_name = out_format or ("csv" if out and out.lower().endswith(".csv") else "jsonl")
     with destination(out) if out else nullcontext() as local, open_output(local) as file:
         model = load_model(source, tracking_uri, workdir)
         denied = denied_labels(model.label_names, deny, reading)
-        WRITERS[out_format or ("csv" if out and out.lower().endswith(".csv") else "jsonl")](
-            file, answers(), model, top_k
-        )
+        filters = {"deny": denied, "min_probability": min_probability, "repeats": reading.get("repeats")}
+        question = Question(model, top_k, tail_weight, filters, answer_format(format_name, model, top_k))
+        rows = input_batches(data, text, item, model, reading)
+        with closing(encoded_answers(question, rows, n_jobs, address)) as batches:
+            question.format.write(
+                file, track(batches, "Predicting", enabled=bool(out and data) and sys.stderr.isatty())
+            )
         file.flush()

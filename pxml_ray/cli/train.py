@@ -2,7 +2,7 @@
 
 import json
 import logging
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 from time import perf_counter
@@ -25,6 +25,7 @@ from .options import (
     load_model,
     reads_files,
 )
+from .parameters import given_parameters
 
 logger = logging.getLogger("pxml_ray")
 
@@ -44,6 +45,11 @@ def train(
     backend: Annotated[str, Option(help="ray (actors) or threads.")] = "ray",
     address: Address = None,
     n_jobs: Jobs = None,
+    checkpoints: Annotated[bool, Option(help="Keep finished jobs, so that the same command can resume.")] = True,
+    checkpoint_dir: Annotated[
+        Path | None, Option(help="The folder to keep them in.", show_default="beside --out, or --workdir")
+    ] = None,
+    restart: Annotated[bool, Option("--restart", help="Discard an unfinished training's checkpoints.")] = False,
     promote: Promote = None,
     promotion: Promotion = None,
     objective: Objective = None,
@@ -55,22 +61,23 @@ def train(
     reading: dict[str, Any],
 ) -> None:
     """Train a model on TRAIN and save it as a folder, register it, or both."""
+    from ..contents import checked_evaluation_pair
     from ..data import read_beside, read_dataset
     from ..metrics import cutoff
-    from ..model import Model, checked_evaluation_pair
-    from ..places import check_name, destination
+    from ..model import Model
+    from ..places import check_name, checkpoint_folder, destination, without_password
     from ..storage import check_destination
     from ..workers.backends import open_workers
+    from ..workers.checkpoints import open_checkpoints
 
     started = perf_counter()
-    given: dict[str, Any] = (_read_config(config) if config else {}) | dict(map(_parse_setting, settings or []))
-    given = {name: _as_number(value) for name, value in given.items()} | ({"method": method} if method else {})
+    given: dict[str, Any] = given_parameters(config, settings or []) | ({"method": method} if method else {})
     if params_from:
         earlier = load_model(params_from, tracking_uri, workdir)
         given, reading = earlier.settings | given, earlier.reading_options | reading
         if earlier.own_weights is not None and not propensities:
             raise InputError(f"{params_from} was trained with its own propensities: give --propensities too")
-    pair = checked_evaluation_pair(given.pop("evaluation_a", DEFAULT_A), given.pop("evaluation_b", DEFAULT_B))
+    a, b = checked_evaluation_pair(given.pop("evaluation_a", DEFAULT_A), given.pop("evaluation_b", DEFAULT_B))
     params = Params.resolve(**given)
     if address and backend == "threads":
         raise InputError("--address needs --backend ray")
@@ -78,7 +85,8 @@ def train(
         raise InputError("give --out FOLDER, or --register NAME, which the options about promotion and --json need")
     if objective:
         cutoff(objective)
-    with ExitStack() as stack:
+    # The checkpoints go last, once the model has been uploaded and registered.
+    with ExitStack() as last, ExitStack() as stack:
         if out:
             check_destination(folder := stack.enter_context(destination(out, is_folder=True)))
         if register:
@@ -86,51 +94,24 @@ def train(
 
             check_name(register)
             tracking.check_store_lasts(store := tracking.store_uri(tracking_uri, workdir))
-        dataset = read_dataset(data, **reading)
-        rows = read_beside(promotion, dataset, **reading) if promotion else None
+        kept = None
+        if checkpoints:
+            place = checkpoint_folder(out, register, checkpoint_dir, workdir)
+            kept = last.enter_context(open_checkpoints(place, restart))
+        datasets = [read_dataset(data, **reading)]
+        rows = read_beside(promotion, datasets[0], **reading) if promotion else None
         if register:
             client = tracking.open_store(store, create=True)
             run = stack.enter_context(tracking.Run.start(client, register, "train", {}).active())
-        workers = stack.enter_context(open_workers(backend, n_jobs, address, progress))
-        model = Model.fit(dataset, params, workers, *pair, propensities)
+        workers = stack.enter_context(open_workers(backend, n_jobs, address, progress, kept))
+        # Only the registry needs the rows again. Otherwise training gets the last reference, and frees them.
+        model = Model.fit(datasets[0] if register else datasets.pop(), params, workers, a, b, propensities)
         if out:
             model.save(folder)
         if register:
-            outcome = tracking.Gate(model, dataset, workers, objective, rows).register(
-                run, register, promote is not False
-            )
+            gate = tracking.Gate(model, datasets[0], workers, objective, rows)
+            outcome = gate.register(run, register, promote is not False)
             print(json.dumps(asdict(outcome)) if as_json else outcome)
-    sizes = f"{len(dataset):,} rows, {model.ranker.n_features:,} features and {len(model.label_names):,} labels"
-    logger.info(
-        "Trained %s on %s in %.1f s.%s", params.method, sizes, perf_counter() - started, f" Saved to {out}." * bool(out)
-    )
-
-
-def _read_config(path: Path) -> dict[str, Any]:
-    import yaml
-
-    try:
-        config = yaml.safe_load(path.read_bytes()) or {}
-    except yaml.MarkedYAMLError as error:
-        raise InputError(f"{path}: line {error.problem_mark.line + 1}: {error.problem}") from None  # type: ignore[union-attr]
-    except yaml.YAMLError:
-        raise InputError(f"{path}: not UTF-8 text") from None
-    if not isinstance(config, dict):
-        raise InputError(f"{path}: expected one parameter a line, such as `n_trees: 20`")
-    return {str(name): value for name, value in config.items()}
-
-
-def _parse_setting(setting: str) -> tuple[str, str]:
-    name, equals, value = setting.partition("=")
-    if not equals:
-        raise InputError(f"--set takes NAME=VALUE, such as n_trees=20, not {setting!r}")
-    return name.strip().replace("-", "_"), value.strip()
-
-
-def _as_number(value: object) -> Any:
-    """A value of --set is a string, and so is YAML's reading of 1e-3."""
-    if isinstance(value, str):
-        for kind in (int, float):
-            with suppress(ValueError):
-                return kind(value)
-    return value
+    sizes = f"{model.n_rows:,} rows, {model.ranker.n_features:,} features and {len(model.label_names):,} labels"
+    saved = f" Saved to {without_password(out)}." if out else ""
+    logger.info(f"Trained {params.method} on {sizes} in {perf_counter() - started:.1f} s.{saved}")

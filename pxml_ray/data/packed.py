@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..flat import flatten, unflatten
 from ..jit import F64, U8
 from ..reading import AFTER_PARSING, Reading
+from ..scratch import nearest_existing
 from ..sparse import MAX_IDS, Csr, as_csr, check_csr
 from .cells import SEPARATORS
 from .columns import log_datasets
@@ -59,7 +60,7 @@ def spool_for(folder: str | os.PathLike[str]) -> Path:
     if "://" in os.fspath(folder):
         raise InputError(f"a packed folder is mapped into memory, so it needs a path, not {folder}")
     storage.check_destination(folder, KIND)
-    return storage.nearest_existing(Path(folder))
+    return nearest_existing(Path(folder))
 
 
 def write_packed(dataset: Dataset, folder: str | os.PathLike[str]) -> None:

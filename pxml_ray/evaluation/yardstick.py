@@ -6,10 +6,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ..contents import checked_evaluation_pair
 from ..data import Dataset, Names
 from ..errors import InputError
 from ..metrics import Weights
-from ..model import Model, checked_evaluation_pair
+from ..model import Model
 from ..own_propensities import Propensities, own_weights
 from ..params import DEFAULT_A, DEFAULT_B
 from ..places import without_password

@@ -8,10 +8,11 @@ with overrides.environment(MLFLOW_DISABLE_TELEMETRY="true", MLFLOW_DISABLE_AGENT
 
     set_telemetry_client()
 
+from ..places import DEFAULT_WORKDIR
 from .gate import Gate, Outcome, Validation
 from .registry import CHALLENGER, CHAMPION, Registry, model_folder, model_version, register_champion
 from .runs import Run
-from .store import DEFAULT_WORKDIR, check_store_lasts, explained, open_store, store_uri
+from .store import check_store_lasts, explained, open_store, store_uri
 
 __all__ = [
     "CHALLENGER",

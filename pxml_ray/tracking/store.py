@@ -14,9 +14,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from .. import overrides
 from ..errors import InputError
-from ..places import check_lasting, without_password
-
-DEFAULT_WORKDIR = Path("pxml-work")
+from ..places import DEFAULT_WORKDIR, check_lasting, without_password
 
 logging.getLogger("mlflow.store").setLevel(logging.WARNING)
 

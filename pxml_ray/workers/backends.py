@@ -27,7 +27,7 @@ def open_workers(
     from ..runtime import ray_session
     from .actors import RayWorkers
 
-    with ray_session(address), RayWorkers(count_actors(n_jobs), progress, checkpoints) as workers:
+    with ray_session(address, metrics=False), RayWorkers(count_actors(n_jobs), progress, checkpoints) as workers:
         yield workers
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..scratch import BusyError, own_folder
+from ..scratch import own_folder
 from .records import code_digest, digest, read_record, write_record
 
 _JOB_FILE = re.compile(r"(?P<training>\d+)-(?P<code>[0-9a-f]{16})-(?P<inputs>[0-9a-f]{16})-\d+-\d+\.job")
@@ -20,15 +20,17 @@ _log = logging.getLogger("pxml_ray")
 @contextmanager
 def open_checkpoints(folder: str | os.PathLike[str], restart: bool = False) -> Iterator["Checkpoints"]:
     """Checkpoints in `folder`, which are removed if the block ends well. `restart` discards those already there."""
-    checkpoints = Checkpoints(Path(folder))
-    try:
-        with own_folder(checkpoints.folder, wait=False):
-            if restart:
-                checkpoints.remove()
-            yield checkpoints
+    checkpoints = Checkpoints(Path(folder).expanduser().resolve())
+    with own_folder(checkpoints.folder, wait=False):
+        if restart:
             checkpoints.remove()
-    except BusyError:
-        raise InputError(f"another training is running with the checkpoints in {folder}") from None
+        try:
+            yield checkpoints
+        except BaseException:
+            if checkpoints.n_saved:
+                _log.info(f"The finished jobs are kept in {folder}: start the same training again to resume.")
+            raise
+        checkpoints.remove()
 
 
 class Checkpoints:
@@ -40,7 +42,7 @@ class Checkpoints:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._n_trainings = self._n_stages = 0
+        self.n_saved = self._n_trainings = self._n_stages = 0
         self._training = ""
         self._keys: list[str] = []  # What each of the present stage's jobs started from.
         self._seals: dict[int, str] = {}
@@ -73,6 +75,7 @@ class Checkpoints:
         self._seals[position] = digest((self._keys[position], result))
         try:
             write_record(self._path(position), (self._seals[position], result))
+            self.n_saved += 1
         except OSError as error:
             self._path(position).unlink(missing_ok=True)
             if not self._warned:

@@ -24,7 +24,7 @@ FILES = {
 def is_mapped(array):
     while isinstance(array, np.ndarray):
         array = array.base
-    return isinstance(array, mmap.mmap)
+    return isinstance(getattr(array, "obj", None), mmap.mmap)
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -96,7 +96,7 @@ def test_a_second_training_has_checkpoints_of_its_own(tmp_path):
 
 
 def test_two_runs_cannot_share_a_folder(tmp_path):
-    with open_checkpoints(tmp_path), pytest.raises(InputError, match="another training is running"):
+    with open_checkpoints(tmp_path), pytest.raises(InputError, match="another run is writing"):
         train(tmp_path, restart=True)
 
 
