@@ -76,18 +76,25 @@ def running_sums(columns: Columns, n_columns: int, by_row: F32, sums: F64) -> No
 
 
 @loop
-def partition_rows(rows: U32, goes_right: U8, places: U32, spare: U32) -> int:
-    """Move the left child's rows to the front, in order, and note each row's number in its child."""
+def partition_rows(rows: U32, goes_right: U8, spare: U32) -> int:
+    """Move the left child's rows to the front, in order, and return how many they are."""
     n_left = n_right = unsigned(0)
     for i in span(0, len(rows)):
         right = unsigned(goes_right[i])
-        places[i] = n_right if right else n_left
         rows[n_left] = spare[n_right] = rows[i]
         n_right += right
         n_left += ONE - right
     for i in span(0, n_right):
         rows[n_left + i] = spare[i]
     return signed(n_left)
+
+
+@loop
+def number_in_children(goes_right: U8, places: U32) -> None:
+    n_right = unsigned(0)
+    for i in span(0, len(goes_right)):
+        places[i] = n_right if goes_right[i] else i - n_right
+        n_right += unsigned(goes_right[i])
 
 
 @loop

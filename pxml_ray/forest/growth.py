@@ -7,7 +7,7 @@ import numpy as np
 from ..intrinsics import mix, sealed, signed, span, unsigned
 from ..jit import F32, I64, U8, U32, entry, inline, kernel, loop
 from ..sparse import Csr, empty_csr, finished, with_room
-from .columns import Columns, columns_of, number_columns, partition_entries, partition_rows
+from .columns import Columns, columns_of, number_columns, number_in_children, partition_entries, partition_rows
 from .separator import Separator, fit_separator, new_separator, reset_separator
 from .sides import Ranking, new_ranking, random_sides, settle_sides
 from .trees import Trees
@@ -128,7 +128,8 @@ def _follow_separator(margins: F32, sides: U8) -> int:
 @loop
 def _partition(work: _Workspace, node: _Node, link: int) -> tuple[_Node, _Node]:
     first, last = node.rows
-    row = first + partition_rows(work.rows[first:last], work.sides, work.places, work.spare)
+    row = first + partition_rows(work.rows[first:last], work.sides, work.spare)
+    number_in_children(work.sides[: last - first], work.places)
     feature = partition_entries(work.features, node.features[0], node.features[1], work.sides, work.places)
     label = partition_entries(work.labels, node.labels[0], node.labels[1], work.sides, work.places)
     left = _Node(link, mix(node.seed, 0), (first, row), (node.features[0], feature), (node.labels[0], label))

@@ -7,9 +7,10 @@ import numpy as np
 
 from ..dots import Probe, dot_rows
 from ..errors import InputError
-from ..intrinsics import ONE, sealed, signed, span, unsigned
-from ..jit import F32, I32, U32, I32Table, frozen, hot_entry, loop
+from ..intrinsics import sealed, signed, span
+from ..jit import F32, I32, U8, U32, I32Table, frozen, hot_entry, inline, loop
 from ..sparse import MAX_IDS, Csr, check_csr, stack_rows
+from .columns import partition_rows
 
 
 class Trees(NamedTuple):
@@ -53,57 +54,52 @@ def check_trees(trees: Trees, n_features: int) -> None:
         raise InputError("the trees have a broken link")
 
 
+class _Walk(NamedTuple):
+    """The rows on their way down one tree. A node owns a range of `rows`."""
+
+    rows: U32
+    spare: U32
+    margins: F32
+    goes_right: U8
+    pending: I32Table  # a link and a range for each node that is yet to be visited
+
+
 @hot_entry
 def find_leaves(trees: Trees, X: Csr, probe: Probe) -> I32Table:
     """The leaf that each row reaches in each tree. Rows travel together, so that a node is read once."""
     n_rows = len(X.indptr) - 1
-    leaves = np.empty((n_rows, len(trees.roots)), np.int32)
-    rows, spare, margins = np.empty(n_rows, np.uint32), np.empty(n_rows + 1, np.uint32), np.empty(n_rows, np.float32)
-    pending = np.empty((n_rows + 1, 3), np.int32)
+    leaves, pending = np.empty((n_rows, len(trees.roots)), np.int32), np.empty((n_rows + 1, 3), np.int32)
+    rows, spare = np.empty(n_rows, np.uint32), np.empty(n_rows + 1, np.uint32)
+    walk = _Walk(rows, spare, np.empty(n_rows, np.float32), np.empty(n_rows, np.uint8), pending)
     for tree in range(len(trees.roots)):
         for i in range(n_rows):
             rows[i] = i
-        _walk_tree(trees, tree, X, probe, rows, spare, margins, pending, leaves)
+        _walk_tree(trees, tree, X, probe, walk, leaves)
     return sealed(leaves)
 
 
 @loop
-def _walk_tree(
-    trees: Trees,
-    tree: int,
-    X: Csr,
-    probe: Probe,
-    rows: U32,
-    spare: U32,
-    margins: F32,
-    pending: I32Table,
-    leaves: I32Table,
-) -> None:
-    pending[0, 0], pending[0, 1], pending[0, 2] = trees.roots[tree], 0, len(rows)
-    n_pending = min(len(rows), 1)
+def _walk_tree(trees: Trees, tree: int, X: Csr, probe: Probe, walk: _Walk, leaves: I32Table) -> None:
+    pending = walk.pending
+    pending[0, 0], pending[0, 1], pending[0, 2] = trees.roots[tree], 0, len(walk.rows)
+    n_pending = min(len(walk.rows), 1)
     while n_pending:
         n_pending -= 1
         link, start, stop = pending[n_pending, 0], pending[n_pending, 1], pending[n_pending, 2]
         while link >= 0:
-            here = rows[start:stop]
-            dot_rows(X, here, trees.separators, signed(link), probe, margins)
-            middle = np.int32(start + _split_rows(here, margins, -trees.biases[link], spare))
+            middle = np.int32(start + _split_at(trees, signed(link), X, walk.rows[start:stop], probe, walk))
             left, right = trees.children[2 * link], trees.children[2 * link + 1]
             pending[n_pending, 0], pending[n_pending, 1], pending[n_pending, 2] = right, middle, stop
             n_pending += start < middle < stop
             link, stop = (left, middle) if middle > start else (right, stop)
         for i in span(start, stop):
-            leaves[rows[i], tree] = ~link
+            leaves[walk.rows[i], tree] = ~link
 
 
-@loop
-def _split_rows(rows: U32, margins: F32, threshold: np.float32, spare: U32) -> int:
-    n_left = n_right = unsigned(0)
+@inline
+def _split_at(trees: Trees, node: int, X: Csr, rows: U32, probe: Probe, walk: _Walk) -> int:
+    dot_rows(X, rows, trees.separators, node, probe, walk.margins)
+    threshold = -trees.biases[node]
     for i in span(0, len(rows)):
-        right = unsigned(margins[i] > threshold)
-        rows[n_left] = spare[n_right] = rows[i]
-        n_right += right
-        n_left += ONE - right
-    for i in span(0, n_right):
-        rows[n_left + i] = spare[i]
-    return signed(n_left)
+        walk.goes_right[i] = walk.margins[i] > threshold
+    return partition_rows(rows, walk.goes_right, walk.spare)

@@ -47,8 +47,8 @@ class Plus(NamedTuple):
         """Each draft is dropped once it has been used, before its final part is made."""
         label_rows = workers.share(rows.Y.pattern().transposed())
         trees, reached = stages.grow_and_walk(rows, params, workers)
-        draft = stages.describe_rows(rows, rows.n_fitting, label_rows, reached, trees.n_leaves, workers)
-        candidates, held = stages.shortlist_rows(rows, reached, draft, params, workers)
+        draft = workers.share(stages.describe_rows(rows, rows.n_fitting, label_rows, reached, trees.n_leaves, workers))
+        candidates, held = workers.share(stages.shortlist_rows(rows, reached, draft, params, workers))
         draft_facts = draft.facts
         del draft
         scorers, held_scores = stages.train_scorers(rows, label_rows, candidates, held.labels, params, workers)

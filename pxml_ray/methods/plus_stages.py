@@ -59,7 +59,8 @@ def describe_rows(
     """What the first `n_seen` rows say of the leaves and labels."""
     leaves = fill_leaves(_members(reached[:n_seen], n_leaves), rows.Y, _LABELS_PER_LEAF, _worth(rows), workers)
     blocks = even_blocks(label_rows.indptr * 4, least_work=rows.X.n_columns)
-    described = workers.map("Describing labels", _describe_block, (rows, label_rows, n_seen), blocks, rows.workspace)
+    shared = rows, label_rows, n_seen
+    described = workers.share(workers.map("Describing labels", _describe_block, shared, blocks, rows.workspace))
     pieces, counts, companions = zip(*described, strict=True)
     facts = label_facts(np.concatenate(counts), stack_rows(companions))
     blocks = even_blocks(column_offsets(pieces, rows.X.n_columns), least_work=5000 * len(pieces))

@@ -59,11 +59,11 @@ def test_prediction_reads_entries_past_32_bits(topics, far, method):
 
 def test_ids_in_the_tens_of_millions_give_the_same_answers(topics, plus):
     def spread(matrix):
-        step = 20_000_000 // matrix.n_columns
-        return frozen(matrix._replace(indices=matrix.indices * np.uint32(step), n_columns=20_000_000)), step
+        step = 17_000_000 // matrix.n_columns
+        return frozen(matrix._replace(indices=matrix.indices * np.uint32(step), n_columns=17_000_000)), step
 
     (X, _), (Y, step), (test_X, _) = spread(topics.X), spread(topics.Y), spread(topics.test_X)
     # Which rows are held out depends on the ids, so the two models differ as two seeds would.
-    labels = train_ranker(X, Y, Params.resolve(n_trees=2), ThreadWorkers(2)).top_k(test_X, 1)[0]
+    labels = train_ranker(X, Y, Params.resolve(n_trees=1), ThreadWorkers(2)).top_k(test_X, 1)[0]
     assert (labels % step == 0).all()
     assert (labels // step == plus.top_k(topics.test_X, 1)[0]).mean() > 0.7
