@@ -52,7 +52,7 @@ def label_names_of(labels: Iterable[Any]) -> list[str]:
 def label_name(label: object) -> str:
     """Without spaces around it, and with accents written one way. Tables turn whole numbers into 7.0, which is "7"."""
     if isinstance(label, str) and "\0" not in label:
-        return _shared_name(label) if len(label) < 200 else _plain_name(label)
+        return _shared_name(label) if len(label) < 200 else plain_name(label)
     if isinstance(label, Real) and not isinstance(label, bool):
         if isinstance(label, Integral):
             return str(label)
@@ -61,11 +61,11 @@ def label_name(label: object) -> str:
     raise InputError(f"a label must be a name or a whole number, not {label!r:.60}")
 
 
-def _plain_name(text: str) -> str:
+def plain_name(text: str) -> str:
     return unicodedata.normalize("NFC", str(text).strip())
 
 
-_shared_name = lru_cache(2**17)(_plain_name)  # One copy of a name, however many rows have it.
+_shared_name = lru_cache(2**17)(plain_name)  # One copy of a name, however many rows have it.
 
 
 def _items_of(row: Any) -> Items:

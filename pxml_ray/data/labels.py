@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from ..jit import frozen
 from ..sparse import Csr
-from .inputs import label_name
+from .inputs import plain_name
 from .names import MAX_COLUMNS, NameLists, Names
 
 
@@ -18,7 +18,7 @@ def label_matrix(lists: Iterable[Iterable[str]] | NameLists, numbered: bool = Fa
     if numbered and (lists.names.numbers() >= 0).all():
         plain: Sequence[str] = lists.names
     else:
-        plain = list(map(label_name, lists.names))
+        plain = list(map(plain_name, lists.names))
     names = _numbered_names(Names.of(plain)) if numbered else Names.of(sorted(set(plain) - {""}))
     ids = names.find(plain)
     return ones_at(lists.row_of_each_entry(), ids[lists.entries], len(lists.indptr) - 1, len(names)), names

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, NamedTuple, Self, overload
 
 import numpy as np
@@ -104,7 +104,9 @@ class Names(Sequence[str]):
         return self.take(chosen) if isinstance(chosen, range) else self.take([chosen])[0]
 
     def __iter__(self) -> Iterator[str]:
-        return chain.from_iterable(self[start : start + 4096] for start in range(0, len(self), 4096))
+        bounds = [*self._starts[::4096].tolist(), len(self.text)]
+        pieces = (str(self.text[start:stop].data, "utf-8", "surrogatepass") for start, stop in pairwise(bounds))
+        return chain(map(str, range(self.n_numbered)), chain.from_iterable(piece.split("\0")[:-1] for piece in pieces))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sequence) or len(self) != len(other):

@@ -99,6 +99,14 @@ def test_predict_holds_a_few_rows_at_a_time(pxml, monkeypatch):
     assert peaks[2] < 1.2 * peaks[1]
 
 
+def test_commands_take_a_packed_folder_for_its_file(pxml):
+    assert pxml("pack train.txt --out packed") == (0, "", "Packed 6 rows into packed.\n")
+    assert pxml("train packed --out numeric --backend threads")[0] == 0
+    for command in "predict numeric {}", "evaluate numeric {} --json":
+        assert pxml(command.format("packed"))[:2] == (0, pxml(command.format("train.txt"))[1])
+    assert "is not a model" in pxml("train packed --out packed")[2]
+
+
 def test_inspect(pxml):
     facts = json.loads(pxml("inspect train.txt --json")[1])
     assert facts["format"] == "repository"

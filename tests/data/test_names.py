@@ -35,6 +35,12 @@ def test_lists_are_numbered_in_order_of_appearance(rows):
     assert [names.take(row.tolist()) for row in np.split(entries, indptr[1:])[:-1]] == rows
 
 
+@pytest.mark.parametrize("length", [4095, 4096, 8193])
+def test_iterates_across_its_pieces(length):
+    names = [f"é{number}" for number in range(length)]
+    assert list(Names.of(names)) == names
+
+
 def test_only_a_plain_number_is_one():
     spelled = ["0", "70", "9" * 18, "", "07", "-1", "1.0", "٧", "7 ", "9" * 30]
     assert Names.of(spelled).numbers().tolist() == [0, 70, 10**18 - 1, *[-1] * 7]
