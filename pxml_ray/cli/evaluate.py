@@ -1,6 +1,7 @@
 """`pxml evaluate`"""
 
 import json
+import logging
 import re
 from contextlib import ExitStack
 from dataclasses import asdict
@@ -10,19 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from ..errors import InputError
-from .options import (
-    Deny,
-    Jobs,
-    OwnPropensities,
-    TailWeight,
-    TrackingUri,
-    Workdir,
-    check_not_an_input,
-    denied_labels,
-    load_model,
-    logger,
-    reads_files,
-)
+from .inputs import check_not_an_input, denied_labels, load_model
+from .options import Deny, Jobs, OwnPropensities, TailWeight, TrackingUri, Workdir, reads_files
 
 if TYPE_CHECKING:
     from ..bootstrap import Gain
@@ -31,6 +21,8 @@ if TYPE_CHECKING:
 
 _SCORE_FILE = re.compile(r".*\.(txt|npz|npy|jsonl?)(\.\w+)?|-")
 _LABEL_MATRIX = re.compile(r"(.*[._])?(Y|lbl_mat)([._].*)?\.(txt|npz|npy)(\.\w+)?")  # tst_X_Y.txt, Y.tst.npz
+
+logger = logging.getLogger("pxml_ray")
 
 
 @reads_files("labels")

@@ -6,20 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from .options import (
-    Deny,
-    Input,
-    Item,
-    ModelSource,
-    TailWeight,
-    Text,
-    TrackingUri,
-    Workdir,
-    denied_labels,
-    input_batches,
-    load_model,
-    reads_files,
-)
+from .inputs import denied_labels, input_batches, load_model
+from .options import Deny, Input, Item, ModelSource, TailWeight, Text, TrackingUri, Workdir, reads_files
 
 if TYPE_CHECKING:
     from ..explanation import Explanation

@@ -7,22 +7,8 @@ from typing import Annotated, Any, Literal
 from typer import Option
 
 from ..progress import track
-from .options import (
-    Deny,
-    Input,
-    Item,
-    Jobs,
-    ModelSource,
-    TailWeight,
-    Text,
-    TrackingUri,
-    Workdir,
-    check_not_an_input,
-    denied_labels,
-    input_batches,
-    load_model,
-    reads_files,
-)
+from .inputs import check_not_an_input, denied_labels, input_batches, load_model
+from .options import Deny, Input, Item, Jobs, ModelSource, TailWeight, Text, TrackingUri, Workdir, reads_files
 
 
 @reads_files()

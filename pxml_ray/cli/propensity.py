@@ -1,14 +1,18 @@
 """`pxml propensity`"""
 
 import json
+import logging
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from ..errors import InputError
-from .options import AsJson, Plot, check_not_an_input, logger, reads_files
+from .inputs import check_not_an_input
+from .options import AsJson, Plot, reads_files
 
 _POOR_FIT = 0.15
+
+logger = logging.getLogger("pxml_ray")
 
 
 @reads_files("labels")

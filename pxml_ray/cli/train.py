@@ -12,6 +12,7 @@ from typer import Argument, Option
 
 from ..errors import InputError
 from ..params import DEFAULT_A, DEFAULT_B, DEFAULT_METHOD, METHODS, Params
+from .inputs import load_model
 from .options import (
     Address,
     AsJson,
@@ -22,7 +23,6 @@ from .options import (
     Promotion,
     TrackingUri,
     Workdir,
-    load_model,
     reads_files,
 )
 from .parameters import given_parameters

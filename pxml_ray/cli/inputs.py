@@ -1,0 +1,68 @@
+"""Opening what a command's arguments name: its model, its rows and its lists of labels."""
+
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..errors import InputError
+
+if TYPE_CHECKING:
+    from ..data import Dataset, Names
+    from ..model import Model
+
+logger = logging.getLogger("pxml_ray")
+
+
+def denied_labels(names: "Names", deny: str | None, reading: dict[str, Any]) -> Any:
+    """A mask of the labels in the file `deny` and of those that --vocab no longer allows, or None."""
+    from ..data.companions import read_denied, read_vocab
+
+    encoding = reading.get("encoding")
+
+    def listed(path: str, labels: frozenset[str]) -> Any:
+        mask = names.mask(labels)
+        if mask.sum() < len(labels):
+            logger.warning(
+                "%d of the %d labels in %s are not the model's.", len(labels) - mask.sum(), len(labels), path
+            )
+        return mask
+
+    denied = listed(deny, read_denied(deny, encoding)) if deny else None
+    if vocab := reading.get("vocab"):
+        allowed = listed(vocab, frozenset(label for label, _ in read_vocab(vocab, encoding, names)))
+        if not allowed.any():
+            raise InputError(f"{vocab}: it has none of the model's labels, such as {names[0]!r:.80}")
+        return ~allowed if denied is None else denied | ~allowed
+    return denied
+
+
+def input_batches(
+    data: str | None, text: str | None, items: list[str] | None, model: "Model", reading: dict[str, Any]
+) -> "Iterable[Dataset]":
+    """The rows of INPUT, --text or --item."""
+    from ..data import Dataset, read_batches
+
+    if [data, text, items].count(None) != 2:
+        raise InputError("give one of INPUT, --text and --item")
+    if data is None:
+        return [Dataset.from_texts([{"items": items} if items else text], [[]])]
+    return read_batches(data, model, **reading)
+
+
+def check_not_an_input(option: str, out: str | None, *inputs: str | None) -> None:
+    for path in filter(None, inputs):
+        if out and Path(out).is_file() and Path(path).is_file() and Path(out).samefile(path):
+            raise InputError(f"{option} {out} would overwrite the input")
+
+
+def load_model(source: str, tracking_uri: str | None, workdir: Path | None) -> "Model":
+    from ..model import Model
+    from ..places import local_folder
+
+    if not source.startswith("models:"):
+        with local_folder(source) as folder:
+            return Model.load(folder)
+    from ..tracking import model_folder
+
+    return Model.load(model_folder(source, tracking_uri, workdir)[0])
