@@ -53,6 +53,7 @@ def daemon(command: str, port: int, environment: dict[str, str], folder: Path) -
 @contextmanager
 def ray_head(n_cpus: int) -> Iterator[Head]:
     gcs, dashboard, agent = free_ports(3)
+    # Ray's sockets need a short path.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         nowhere = f"http://127.0.0.1:{deaf.getsockname()[1]}"

@@ -106,8 +106,9 @@ class Load:
             rate, p50, p99 = self.over_http(ours, size, connections)
             rounds.append((rate, p50, p99, yardstick, rate / yardstick))
         rate, p50, p99, yardstick, ratio = map(median, zip(*rounds, strict=True))
-        each = ", ".join(f"{figures[-1]:.2f}" for figures in rounds)
-        return f"{size} | {connections} | {rate:,.0f} | {p50:.1f} | {p99:.1f} | {yardstick:,.0f} | {ratio:.2f} ({each})"
+        ratios = [figures[-1] for figures in rounds]
+        spread = f"{ratio:.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+        return f"{size} | {connections} | {rate:,.0f} | {p50:.1f} | {p99:.1f} | {yardstick:,.0f} | {spread}"
 
     def _batches(self, size: int) -> list[list[str]]:
         return [self.texts[start : start + size] for start in range(0, len(self.texts) - size + 1, size)]
@@ -120,8 +121,8 @@ def main() -> None:
     parser.add_argument("--haproxy", action="store_true")
     parser.add_argument("--variants", nargs="+", choices=VARIANTS, default=["defaults"])
     parser.add_argument("--loads", nargs="+", default=["1x1", "1x32", f"{LARGE}x4"], help="TEXTSxCONNECTIONS")
-    parser.add_argument("--seconds", type=int, default=4)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--seconds", type=int, default=1)
+    parser.add_argument("--rounds", type=int, default=11)
     arguments = parser.parse_args()
     model = Model.load(arguments.model)
     texts = read_dataset(arguments.texts, like=model).X[:N_TEXTS]

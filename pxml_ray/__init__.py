@@ -1,6 +1,7 @@
 """Tagging and recommendation from millions of labels, most of them rare."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .errors import InputError
@@ -11,6 +12,10 @@ if TYPE_CHECKING:
     from .model import Model
 
 __all__ = ["Dataset", "InputError", "Model", "PfastreXML", "Scorer", "read_dataset"]
+
+# In a checkout, tuning/ and serving/ lie beside this folder, and Python that starts there prefers it to the wheel.
+if not (Path(__file__).parent / "serving").is_dir():
+    __path__.append(str(Path(__file__).parents[1]))
 
 # Imported on first use: Numba and scikit-learn would cost `pxml --help` seconds.
 _MODULES = {

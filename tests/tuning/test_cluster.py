@@ -1,91 +1,32 @@
 """Against a real `ray start` head and a real `mlflow server`, both on loopback."""
 
 import json
-import os
 import re
 import shlex
 import shutil
-import socket
 import subprocess
-import sys
-import tempfile
-import time
-from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
 import mlflow
-import psutil
 import pytest
 from pxml_ray.tuning import SweepConfig
 from pxml_ray.tuning.trials import Ledger
 
+from benchmarks.daemons import daemon, free_ports, ray_head
 from pxml_ray import tracking
 
 ROOT = Path(__file__).parents[2]
 
 
-def free_ports(count):
-    with ExitStack() as stack:
-        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
-
-
-@contextmanager
-def daemon(command, port, environment, folder):
-    """Enters once the port answers."""
-    with (log := folder / f"{port}.log").open("w") as file:
-        process = psutil.Popen(command.split(), env=environment, cwd=folder, stdout=file, stderr=file)
-    try:
-        assert any(answers(port) or process.poll() is not None for _ in range(600)), log.read_text()
-        assert process.poll() is None, log.read_text()
-        yield
-    finally:
-        for each in [process, *process.children(recursive=True)] if process.poll() is None else []:
-            with suppress(psutil.NoSuchProcess):
-                each.kill()
-        process.wait()
-
-
-def answers(port):
-    time.sleep(0.2)
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
 @pytest.fixture(scope="module")
 def cluster():
-    gcs, dashboard, agent, server = free_ports(4)
-    # Ray's sockets need a shorter path than pytest's.
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        folder, nowhere = Path(scratch), f"http://127.0.0.1:{deaf.getsockname()[1]}"
-        environment = os.environ | {
-            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-            "RAY_AUTH_MODE": "token",
-            "RAY_AUTH_TOKEN": os.urandom(16).hex(),
-            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
-            "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
-            "RAY_GRAFANA_HOST": "DISABLED",
-            "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
-            "MLFLOW_MODEL_CATALOG_URI": "",
-            # `ray start` asks for cloud metadata and reports its usage whatever the settings. Both end here.
-            "RAY_USAGE_STATS_REPORT_URL": nowhere,
-            "http_proxy": nowhere,
-            "no_proxy": "127.0.0.1,localhost",
-        }
-        head = (
-            f"ray start --head --block --num-cpus 2 --disable-usage-stats --temp-dir {folder} --port {gcs} "
-            f"--dashboard-port {dashboard} --dashboard-agent-listen-port {agent} "
-            "--min-worker-port 0 --max-worker-port 0"
-        )
-        store = f"mlflow server --port {server} --workers 1 --backend-store-uri sqlite:///{folder}/mlflow.db"
-        with daemon(store, server, environment, folder), daemon(head, agent, environment, folder):
-            yield SimpleNamespace(
-                environment=environment | {"RAY_API_SERVER_ADDRESS": f"http://127.0.0.1:{dashboard}"},
-                address=f"127.0.0.1:{gcs}",
-                store=f"http://127.0.0.1:{server}",
-                folder=folder,
-            )
+    (port,) = free_ports(1)
+    with ray_head(n_cpus=2) as head:
+        quiet = {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false", "MLFLOW_MODEL_CATALOG_URI": ""}
+        store = f"mlflow server --port {port} --workers 1 --backend-store-uri sqlite:///{head.folder}/mlflow.db"
+        with daemon(store, port, head.environment | quiet, head.folder):
+            yield SimpleNamespace(**head._asdict(), store=f"http://127.0.0.1:{port}")
 
 
 def test_the_documented_job_leaves_a_champion_that_mlflow_can_load(cluster, tagged_files, tagged_texts, monkeypatch):
