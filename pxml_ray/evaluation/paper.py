@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 
-import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ..data import Dataset, read_dataset
@@ -14,6 +13,7 @@ from ..data.source import opened
 from ..errors import InputError
 from ..model import Model
 from ..params import Params
+from ..settings import read_settings
 from ..workers import Workers
 
 logger = logging.getLogger("pxml_ray")
@@ -43,14 +43,11 @@ class PaperSet(BaseModel):
 
     @classmethod
     def load(cls, path: str) -> Self:
-        with opened(path) as source:
-            try:
-                return cls.model_validate(yaml.safe_load("".join(source.lines())))
-            except yaml.YAMLError as error:
-                raise InputError(" ".join(str(error).split())) from None
-            except ValidationError as error:
-                problem = error.errors()[0]
-                raise InputError(": ".join([*map(str, problem["loc"]), problem["msg"]])) from None
+        try:
+            return cls.model_validate(read_settings(path))
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise InputError(": ".join([path, *map(str, problem["loc"]), problem["msg"]])) from None
 
     def run(
         self, folder: Path, workers: Workers, runs: int | None = None, n_jobs: int = 1
