@@ -2,7 +2,7 @@
 # Every key is optional, and these are the defaults. docs/tuning.md has the others.
 name: pxml
 trials: 25
-finalists: 3
+finalists: 2
 objective: PSnDCG@5
 space:
   propensity_a: {low: 0.2, high: 1.2}

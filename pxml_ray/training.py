@@ -9,10 +9,12 @@ from .errors import InputError
 from .holdout import held_out_rows
 from .jit import I64, compile_all, frozen
 from .methods.base import TrainingRows
+from .methods.plus import Plus
+from .methods.plus_stages import grow_forest
 from .params import Params
 from .ranker import Ranker, parts_type
 from .rarity import Rarity
-from .scaling import fit_scaling, scaled_rows
+from .scaling import Scaling, fit_scaling, scaled_rows
 from .sizing import Size
 from .sparse import NO_VALUES, Csr
 from .workers import Memory, Workers
@@ -30,9 +32,8 @@ def train_ranker(
     scaling = fit_scaling(X, usable, method.idf_power())
     held = held_out_rows(X, method.n_held_out(len(usable)), params.random_state, usable)
     order = usable[np.argsort(held, kind="stable")]
-    Y = Y.pattern().take(order)
+    X, Y = workers.share(_scaled(X, Y, order, scaling))
     rarity = frozen(Rarity(Y.column_counts(), Y.n_rows, given_weights))
-    X, Y = workers.share((scaled_rows(X, order, scaling), Y.with_data(np.ones(len(Y.indices), np.float32))))
     rows = TrainingRows(X, Y, int((~held).sum()), rarity.weights(params))
     return Ranker(params, scaling, rarity, method.train(rows, params, workers))
 
@@ -41,9 +42,23 @@ def memory_needed(X: Csr, Y: Csr, params: Params) -> Memory:
     return Size.of(X, Y).memory(parts_type(params).made_entries(Y, len(X.indices) / X.n_rows, params))
 
 
+def regrown(ranker: Ranker, X: Csr, Y: Csr, params: Params, workers: Workers) -> Ranker:
+    """A pfastrexml+ `ranker` with its tail stage and label counts, under `params`, and a new forest of these rows."""
+    assert isinstance(ranker.parts, Plus)
+    usable = _usable_rows(X, Y)
+    X, Y = workers.share(_scaled(X, Y, usable, ranker.scaling))
+    forest = grow_forest(TrainingRows(X, Y, X.n_rows, ranker.rarity.weights(params)), params, workers)
+    return Ranker(params, ranker.scaling, ranker.rarity, ranker.parts._replace(forest=forest))
+
+
 def warm_up() -> None:
     """Compile the kernels or load them from the cache, so that processes started later need only load them."""
     compile_all()
+
+
+def _scaled(X: Csr, Y: Csr, order: I64, scaling: Scaling) -> tuple[Csr, Csr]:
+    Y = Y.pattern().take(order)
+    return scaled_rows(X, order, scaling), Y.with_data(np.ones(len(Y.indices), np.float32))
 
 
 def _usable_rows(X: Csr, Y: Csr) -> I64:

@@ -6,7 +6,7 @@ import pytest
 import yaml
 from pxml_ray.serving import Settings
 from pxml_ray.tuning import SweepConfig
-from pxml_ray.tuning.config import DEFAULT_SPACE
+from pxml_ray.tuning.space import DEFAULT_SPACE
 from ray._private.runtime_env.packaging import create_package
 from ray.serve.schema import ServeDeploySchema
 

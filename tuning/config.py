@@ -1,68 +1,26 @@
 """What a sweep searches, on which data, towards what goal, and where it is recorded."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-import fsspec
-import yaml
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, field_validator, model_validator
 
 from pxml_ray import metrics
 from pxml_ray.errors import InputError
 from pxml_ray.params import DEFAULT_A, DEFAULT_B, METHODS, Params, parameters_of
-from pxml_ray.places import NAME_PATTERN, without_password
+from pxml_ray.places import check_name, without_password
 from pxml_ray.reading import Reading
+from pxml_ray.settings import read_settings
+
+from .space import DEFAULT_SPACE, KINDS, PREDICTION_SPACE, Range, Value
 
 DEFAULT_TRIALS = 25
 
 Point = dict[str, Any]  # Values of the searched parameters.
 Scores = dict[str, float]
-
-# A string that reads as a number is one, because YAML takes 1e-3 for a string.
-_Value = Annotated[StrictBool | int | float | str | None, Field(union_mode="left_to_right")]
-_KINDS = {field.name: field.type for field in fields(Params)}
-
-
-class Range(BaseModel):
-    """From `low` to `high`, or one of `choices`, which YAML gives as a plain list."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    low: float = 0
-    high: float = 0
-    log: bool = False
-    choices: tuple[_Value, ...] = ()
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_list(cls, given: Any) -> Any:
-        return {"choices": given} if isinstance(given, list | tuple) else given
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if self.model_fields_set - {"log"} not in ({"choices"}, {"low", "high"}) or None in self.choices:
-            raise ValueError("give low and high, or a list of values")
-        if not self.choices and not self.low < self.high:
-            raise ValueError("low must be below high")
-        if self.log and self.low <= 0:
-            raise ValueError("a log scale needs low above 0")
-        return self
-
-
-DEFAULT_SPACE = {
-    "propensity_a": Range(low=0.2, high=1.2),
-    "propensity_b": Range(low=0.1, high=20, log=True),
-    "c_delta": Range(low=0.3, high=30, log=True),
-    "c_rank": Range(low=0.1, high=100, log=True),
-}
-# These act only at prediction, so they are searched on stored scores.
-PREDICTION_SPACE = {
-    "tail_weight": Range(low=0, high=2),
-    "alpha": Range(low=0.1, high=1),
-    "gamma": Range(low=3, high=100, log=True),
-}
 
 
 class SweepConfig(BaseModel):
@@ -75,14 +33,14 @@ class SweepConfig(BaseModel):
     test: str | None = None
     promotion: str | None = None
     reading: dict[str, Any] = {}
-    name: str = Field("pxml", pattern=NAME_PATTERN)
+    name: str = "pxml"
     trials: int | None = Field(None, ge=1, le=100_000)
     minutes: float | None = Field(None, gt=0)
-    finalists: int = Field(3, ge=1)
+    finalists: int = Field(2, ge=1)
     workers_per_trial: int = Field(1, ge=1)
     objective: str = metrics.DEFAULT_OBJECTIVE
     floor: dict[str, Annotated[float, Field(gt=0)]] = {}
-    params: dict[str, _Value] = {}
+    params: dict[str, Value] = {}
     space: dict[str, Range] = {}
     validation_share: float = Field(0.2, gt=0, le=0.5)
     evaluation_a: float = Field(DEFAULT_A, ge=0, le=3)
@@ -96,27 +54,34 @@ class SweepConfig(BaseModel):
     @classmethod
     def load(cls, file: str | Path | None = None, **settings: Any) -> Self:
         """The settings in `file`, overridden by each of `settings` that is not None."""
-        written = _read_yaml(str(file)) if file else {}
+        written = read_settings(file) if file else {}
         given = written | {key: value for key, value in settings.items() if value is not None}
         if isinstance(written.get("reading"), dict):
             given["reading"] = written["reading"] | given["reading"]
+        if settings.get("workdir") and not settings.get("tracking_uri"):
+            given.pop("tracking_uri", None)  # It would win over the option.
         try:
             return cls.model_validate(given)
         except ValidationError as error:
-            raise InputError(without_password(f"{file}: " * bool(file)) + _describe(error)) from error
+            raise InputError(without_password(f"{file}: {_describe(error)}" if file else _describe(error))) from error
 
     @property
     def most_trials(self) -> int:
         return self.trials or (100_000 if self.minutes else DEFAULT_TRIALS)
 
     @property
-    def goal_ks(self) -> list[int]:
-        return sorted(set(map(metrics.cutoff, [self.objective, *self.floor])))
+    def goals(self) -> list[str]:
+        """The metrics that decide: the objective, and those that have floors."""
+        return list(dict.fromkeys([self.objective, *self.floor]))
+
+    @property
+    def goal_k(self) -> int:
+        return max(map(metrics.cutoff, self.goals))
 
     @property
     def ks(self) -> list[int]:
         """The cut-offs that are reported."""
-        return sorted({1, 3, 5, *self.goal_ks})
+        return sorted({1, 3, 5, *map(metrics.cutoff, self.goals)})
 
     @property
     def ranges(self) -> dict[str, Range]:
@@ -158,41 +123,41 @@ class SweepConfig(BaseModel):
             return "tail_weight" in self.space or self.defaults.tail_weight > 0
         return name == "method" or any(name in parameters_of(method) for method in METHODS if method in methods)
 
+    @field_validator("reading")
+    @classmethod
+    def _typed(cls, options: dict[str, Any]) -> dict[str, Any]:
+        """A file's values are text. One that is not of its option's type is left for `Reading` to refuse."""
+        typed = dict(options)
+        for option in fields(Reading):
+            if isinstance(value := options.get(option.name), str):
+                with suppress(ValidationError):
+                    typed[option.name] = TypeAdapter(option.metadata["kind"]).validate_python(value)
+        Reading.of(**typed)
+        return typed
+
     @model_validator(mode="after")
     def _check(self) -> Self:
-        Reading.of(**self.reading)
-        for name in self.objective, *self.floor:
+        check_name(self.name)
+        for name in self.goals:
             metrics.cutoff(name)
         if high := [name for name, least in self.floor.items() if least > 1 and "_raw" not in name]:
             raise ValueError(f"floor: {high[0]} is a fraction, from 0 to 1")
         for name, span in self.space.items():
-            if name not in _KINDS:
-                raise ValueError(f"space: {name!r} cannot be searched; choose from {', '.join(_KINDS)}")
-            if self.params.get(name) is not None:
-                raise ValueError(f"{name} is both fixed in params and searched in space")
-            if not self._acts(name):
-                own = " with your own propensities" * bool(self.propensities)
-                raise ValueError(f"space: {name} cannot affect the method {self.defaults.method}{own}")
-            for value in span.choices or (span.low, span.high):
-                self.params_at({name: int(value) if isinstance(value, float) and value.is_integer() else value})
+            self._check_range(name, span)
         if not self.ranges:
             raise ValueError("params fixes every parameter, so there is nothing to search")
         return self
 
-
-def is_whole(parameter: str) -> bool:
-    return _KINDS[parameter] is int
-
-
-def _read_yaml(file: str) -> dict[str, Any]:
-    try:
-        with fsspec.open(file, expand=False) as stream:
-            settings = yaml.safe_load(stream.read())
-    except (OSError, ImportError, ValueError, yaml.YAMLError) as error:
-        raise InputError(without_password(f"{file}: {' '.join(str(error).split())}")) from error
-    if not isinstance(settings, dict | None):
-        raise InputError(f"{without_password(file)}: expected lines of `key: value`")
-    return settings or {}
+    def _check_range(self, name: str, span: Range) -> None:
+        if name not in KINDS:
+            raise ValueError(f"space: {name!r} cannot be searched; choose from {', '.join(KINDS)}")
+        if self.params.get(name) is not None:
+            raise ValueError(f"{name} is both fixed in params and searched in space")
+        if not self._acts(name):
+            own = " with your own propensities" if self.propensities else ""
+            raise ValueError(f"space: {name} cannot affect the method {self.defaults.method}{own}")
+        for value in span.choices or (span.low, span.high):
+            self.params_at({name: int(value) if isinstance(value, float) and value.is_integer() else value})
 
 
 def _describe(error: ValidationError) -> str:

@@ -20,6 +20,8 @@ from pxml_ray.workers.threads import ThreadWorkers, count_threads
 
 from .config import Point
 from .drafting import describe_error
+from .drafts import Draft, can_keep_tail, drafts_of
+from .finalists import choose_finalists
 from .rescoring import retuned
 from .search import run_drafts
 from .split import Split
@@ -30,17 +32,15 @@ class Contest:
     """Each step does only what the ledger lacks, so a new sweep and a resumed one run alike."""
 
     def __init__(self, ledger: Ledger, split: Split) -> None:
-        self.ledger, self.config, self.split, self.drafts = ledger, ledger.config, split, split.drafts(ledger.config)
+        self.ledger, self.config, self.split = ledger, ledger.config, split
         self.n_threads = min(cluster_cpus(), count_threads(None))
         if self.config.workers_per_trial > cluster_cpus():
             raise InputError(f"workers_per_trial is {self.config.workers_per_trial}, but Ray has {cluster_cpus()} CPUs")
 
     def winner(self) -> Trial:
         """The best finished trial. The defaults win a tie."""
-        if not self.ledger.reference and (self.ledger.n_left > 0 or not self.ledger.default):
-            self._try_defaults()
-        if self.config.training_ranges and self.ledger.n_left > 0 and self.ledger.seconds < self._end_of_drafts():
-            run_drafts(self.ledger, self.drafts, self._base(), self._end_of_drafts())
+        if self._has_budget() or not self.ledger.default:
+            self._search()
         self._try_finalists()
         if not self.ledger.finished:
             raise InputError(f"every trial failed; the last with {self.ledger.trials[-1].error}")
@@ -54,38 +54,61 @@ class Contest:
     def gain(self, before: Trial, after: Trial) -> Gain:
         return Gain.between(self._terms(before), self._terms(after))
 
-    def _try_defaults(self) -> None:
-        trial = self.ledger.default or Trial(self.config.point_of(self.config.defaults))
-        with self._workers() as workers, self._recording_failure(Trial(trial.point)):
+    def _search(self) -> None:
+        with self._workers() as workers:
+            is_needed = not self.ledger.reference or can_keep_tail(self.config)
+            defaults = self._fit_defaults(workers) if is_needed else None
+            drafts = drafts_of(self.split, self.config, defaults)
+            if defaults and not self.ledger.reference and self.ledger.n_left > 0:
+                self._try_reference(defaults, drafts, workers)
+        if self.config.training_ranges and self._has_budget():
+            run_drafts(self.ledger, drafts, self._prediction_values(), self._end_of_drafts())
+
+    def _fit_defaults(self, workers: Workers) -> Ranker | None:
+        """Their full fit, which is recorded as a trial once."""
+        trial = Trial(self.config.point_of(self.config.defaults))
+        with self._recording_failure(trial):
             ranker = self.split.fit(self.config.defaults, workers)
-            if not trial.metrics:
-                trial = self.ledger.record(*self._scored(trial, ranker))
-            if self.ledger.n_left <= 0:
-                return
-            tuned, answers = self._scored(Trial({}), retuned(ranker, self.split, self.config, self.n_threads))
-            is_better = self.config.merit(tuned.metrics) > self.config.merit(trial.metrics)
-            reference = tuned if is_better else trial
-            drafts = [
-                draft.score(self.config.params_at(reference.point), self.config, workers) for draft in self.drafts
-            ]
-            self.ledger.record(replace(reference, drafts=drafts), answers if is_better else None)
+            if not self.ledger.default:
+                self.ledger.record(*self._scored(trial, ranker))
+            return ranker
+        return None
+
+    def _try_reference(self, ranker: Ranker, drafts: list[Draft], workers: Workers) -> None:
+        """Draft the defaults. If other prediction parameters improve them, that is a trial of its own."""
+        trial, answers = self.ledger.default, None
+        assert trial is not None
+        with self._recording_failure(Trial(trial.point)):
+            tuned = retuned(ranker, self.split, self.config, self.n_threads)
+            if tuned.params != ranker.params:
+                rival, rival_answers = self._scored(Trial({}), tuned)
+                if self.config.merit(rival.metrics) > self.config.merit(trial.metrics):
+                    trial, answers = rival, rival_answers
+            scores = [draft.score(self.config.params_at(trial.point), self.config, workers) for draft in drafts]
+            self.ledger.record(replace(trial, drafts=scores), answers)
 
     def _try_finalists(self) -> None:
-        """Those that went furthest, and then those whose last draft was best."""
-        reference = self.ledger.reference
-        drafted = [trial for trial in self.ledger.trials if trial.drafts and not trial.error and trial != reference]
-        drafted.sort(key=lambda trial: (len(trial.drafts), self.ledger.draft_merit(trial.drafts)), reverse=True)
-        if not (finalists := [trial for trial in drafted[: self.config.finalists] if not trial.metrics]):
+        if not (finalists := [trial for trial in self._finalists() if not trial.metrics]):
             return
         with self._workers() as workers:
             for trial in finalists:
                 with self._recording_failure(trial):
-                    ranker = self.split.fit(self.config.params_at(self._base() | trial.point), workers)
+                    ranker = self.split.fit(self.config.params_at(self._prediction_values() | trial.point), workers)
                     self.ledger.record(*self._scored(trial, retuned(ranker, self.split, self.config, self.n_threads)))
 
-    def _base(self) -> Point:
+    def _finalists(self) -> list[Trial]:
+        reference = self.ledger.reference
+        drafted = [trial for trial in self.ledger.trials if trial.drafts and not trial.error and trial != reference]
+        drafted.sort(key=lambda trial: (len(trial.drafts), self.ledger.draft_merit(trial.drafts)), reverse=True)
+        chosen = choose_finalists([trial.point for trial in drafted], self.config)
+        return [drafted[position] for position in chosen]
+
+    def _prediction_values(self) -> Point:
         reference = self.ledger.reference
         return {name: reference.point[name] for name in self.config.prediction_ranges} if reference else {}
+
+    def _has_budget(self) -> bool:
+        return self.ledger.n_left > 0 and self.ledger.seconds < self._end_of_drafts()
 
     def _end_of_drafts(self) -> float:
         """Time is kept for the finalists, which each take about as long as the defaults did."""
@@ -103,7 +126,7 @@ class Contest:
         if (answers := self.ledger.answers(trial)) is None:
             with self._workers() as workers:
                 _, answers = self._scored(trial, self.split.fit(self.config.params_at(trial.point), workers))
-        return metrics.terms(self.config.objective, self.split.Y_validation, answers, self.split.weights)
+        return self.split.terms(self.config.objective, answers)
 
     @contextmanager
     def _recording_failure(self, trial: Trial) -> Iterator[None]:

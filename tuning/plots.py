@@ -8,9 +8,11 @@ import numpy as np
 from matplotlib.figure import Figure
 from optuna.importance import PedAnovaImportanceEvaluator, get_param_importances
 
+from pxml_ray.tracking import Run
+
 from .config import SweepConfig
-from .search import study_of, teach
-from .split import RUNGS
+from .drafts import N_RUNGS
+from .proposals import new_study, space_of, teach
 from .trials import Trial
 
 _PLANES = {"a-b": ("propensity_a", "propensity_b"), "c_delta-c_rank": ("c_delta", "c_rank")}
@@ -18,7 +20,12 @@ _LEAST_TRIALS_FOR_IMPORTANCE = 4
 _RING: dict[str, Any] = {"s": 220, "facecolors": "none", "edgecolors": "crimson", "label": "winner"}
 
 
-def plots(trials: list[Trial], best: Trial, config: SweepConfig) -> Iterator[tuple[str, Figure]]:
+def log_plots(run: Run, trials: list[Trial], best: Trial, config: SweepConfig) -> None:
+    for name, figure in _plots(trials, best, config):
+        run.client.log_figure(run.id, figure, f"plots/{name}.png")
+
+
+def _plots(trials: list[Trial], best: Trial, config: SweepConfig) -> Iterator[tuple[str, Figure]]:
     yield "history", _history(trials, best, config)
     drafted = [trial for trial in trials if trial.drafts]
     if len(drafted) >= _LEAST_TRIALS_FOR_IMPORTANCE:
@@ -32,7 +39,7 @@ def _history(trials: list[Trial], best: Trial, config: SweepConfig) -> Figure:
     figure, axes = _figure("Validation scores; compare those of one colour", xlabel="trial", ylabel=config.objective)
     stages = {
         f"draft {rung + 1}": [(t.number, t.drafts[rung]) for t in trials if len(t.drafts) > rung]
-        for rung in range(len(RUNGS))
+        for rung in range(N_RUNGS)
     }
     stages["full fit"] = [(trial.number, trial.metrics) for trial in trials if trial.metrics]
     for stage, scored in stages.items():
@@ -44,9 +51,9 @@ def _history(trials: list[Trial], best: Trial, config: SweepConfig) -> Figure:
 
 
 def _importance(trials: list[Trial], config: SweepConfig) -> Figure:
-    study = study_of(config)
+    study, space = new_study(), space_of(config)
     for trial in trials:
-        teach(study, config, trial.point, value=trial.drafts[0][config.objective])
+        teach(study, space, trial.point, value=trial.drafts[0][config.objective])
     with warnings.catch_warnings(action="ignore"):  # That PED-ANOVA is experimental.
         shares = get_param_importances(study, evaluator=PedAnovaImportanceEvaluator(target_quantile=0.25))
     figure, axes = _figure(f"What decides {config.objective} of the first draft", xlabel="importance (PED-ANOVA)")

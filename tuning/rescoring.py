@@ -1,6 +1,5 @@
 """The tail weight, α and γ act only at prediction, so they are searched on one stored ranking, with no retraining."""
 
-import math
 from dataclasses import replace
 from typing import Any
 
@@ -9,8 +8,10 @@ from numpy.typing import NDArray
 
 from pxml_ray.params import Params, parameters_of
 from pxml_ray.ranker import Ranker
+from pxml_ray.workers.threads import ThreadWorkers
 
-from .config import Range, SweepConfig
+from .config import SweepConfig
+from .space import Range
 from .split import Split
 
 _MOST_ROWS = 5_000
@@ -48,12 +49,16 @@ def retuned(ranker: Ranker, split: Split, config: SweepConfig, n_jobs: int) -> R
     acting = "tail_weight", *parameters_of(ranker.params.method)
     if not (ranges := {name: span for name, span in config.prediction_ranges.items() if name in acting}):
         return ranker
-    sample, ks = split.validating_on(_MOST_ROWS), config.goal_ks
-    stored, best = StoredScores(ranker, sample, ks[-1], n_jobs), ranker.params
+    sample = split.validating_on(_MOST_ROWS)
+    stored, best = StoredScores(ranker, sample, config.goal_k, n_jobs), ranker.params
+
+    def merit(params: Params) -> float:
+        return config.merit(sample.goal_scores(stored.top_k(params), config))
+
     for narrowing in range(_ROUNDS):
         for name, span in ranges.items():
             grid = [replace(best, **{name: value}) for value in _grid(span, getattr(best, name), narrowing)]
-            best = max(grid, key=lambda params: config.merit(sample.evaluate(stored.top_k(params), ks)))
+            best = grid[np.argmax(ThreadWorkers(n_jobs).map("Rescoring", merit, (), grid))]
     return ranker.with_params(best)
 
 
@@ -61,10 +66,8 @@ def _grid(span: Range, current: float, narrowing: int) -> list[Any]:
     """Values to try. The current one goes first if it is allowed, so that it wins a tie."""
     if span.choices:
         return sorted(span.choices, key=lambda value: value != current)
-    there, back = (math.log, math.exp) if span.log else (float, float)
-    low, high = there(span.low), there(span.high)
-    middle = there(current) if narrowing else (low + high) / 2
-    spread = np.linspace(-0.5, 0.5, _GRID) * (high - low) / 3**narrowing
-    values = [float(f"{back(middle + step):.3g}") for step in spread]
+    middle = span.to_scale(current) if narrowing else span.to_scale(span.low) + span.width / 2
+    spread = np.linspace(-0.5, 0.5, _GRID) * span.width / 3**narrowing
+    values = [float(f"{span.from_scale(middle + step):.3g}") for step in spread]
     kept = [current] * (span.low <= current <= span.high)
     return list(dict.fromkeys(kept + [min(max(value, span.low), span.high) for value in values]))

@@ -4,27 +4,24 @@ import logging
 import signal
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import optuna
-from optuna import distributions
-from optuna.trial import TrialState
 from ray import tune
+from ray.tune.execution import class_cache
 from ray.tune.schedulers import FIFOScheduler
 
 from pxml_ray import overrides
 from pxml_ray.runtime import cluster_cpus
 
-from .config import Point, SweepConfig, is_whole
+from .config import Point
 from .drafting import Drafting
-from .split import RUNGS, Split
+from .drafts import Draft
+from .proposals import Proposer
 from .trials import Ledger, Trial
 
-_RANDOM_TRIALS = 8  # Before Optuna starts to model the scores.
-_PROMOTED_SHARE = 1 / 4
+_PROMOTED_SHARE = 1 / 8  # Of a rung so far. Proposals improve, so about twice that share goes on.
 _TUNE_ENVIRONMENT = {
     "RAY_AIR_NEW_OUTPUT": "0",  # The newer output prints a banner to stdout even when told to be silent.
     "TUNE_DISABLE_AUTO_CALLBACK_LOGGERS": "1",  # MLflow holds the results,
@@ -32,7 +29,7 @@ _TUNE_ENVIRONMENT = {
 }
 
 
-def run_drafts(ledger: Ledger, drafts: list[Split], base: Point, until: float) -> None:
+def run_drafts(ledger: Ledger, drafts: list[Draft], base: Point, until: float) -> None:
     """Record trials, which all take the values in `base`, until none is left or the ledger's clock shows `until`."""
     config, proposals = ledger.config, _Proposals(ledger, until)
     n_workers = config.workers_per_trial
@@ -42,6 +39,9 @@ def run_drafts(ledger: Ledger, drafts: list[Split], base: Point, until: float) -
         tempfile.TemporaryDirectory() as scratch,
         overrides.environment(**_TUNE_ENVIRONMENT),
         overrides.attribute(logging.getLogger("ray.tune.tune"), "disabled", True),
+        # Trials need none of these variables, and with any, Ray would start new processes beside its idle ones.
+        overrides.attribute(class_cache, "DEFAULT_ENV_VARS", {}),
+        overrides.attribute(class_cache, "ENV_VARS_TO_PROPAGATE", set()),
         overrides.handler_restored(signal.SIGINT),
     ):
         tune.Tuner(
@@ -62,32 +62,6 @@ def run_drafts(ledger: Ledger, drafts: list[Split], base: Point, until: float) -
         raise KeyboardInterrupt
 
 
-def study_of(config: SweepConfig, seed: int = 0) -> optuna.Study:
-    optuna.logging.set_verbosity(optuna.logging.WARNING)
-    sampler = optuna.samplers.TPESampler(n_startup_trials=_RANDOM_TRIALS, seed=config.seed + seed)
-    return optuna.create_study(direction="maximize", sampler=sampler)
-
-
-def space_of(config: SweepConfig) -> dict[str, distributions.BaseDistribution]:
-    space: dict[str, distributions.BaseDistribution] = {}
-    for name, span in config.training_ranges.items():
-        if span.choices:
-            space[name] = distributions.CategoricalDistribution(span.choices)
-        elif is_whole(name):
-            space[name] = distributions.IntDistribution(int(span.low), int(span.high), log=span.log)
-        else:
-            space[name] = distributions.FloatDistribution(span.low, span.high, log=span.log)
-    return space
-
-
-def teach(study: optuna.Study, config: SweepConfig, point: Point, **outcome: Any) -> None:
-    space = space_of(config)
-    with suppress(ValueError):  # The defaults may lie outside a range.
-        study.add_trial(
-            optuna.create_trial(params={name: point[name] for name in space}, distributions=space, **outcome)
-        )
-
-
 class _NotSaved:
     """Tune pickles its parts for its own way of resuming, which repeats finished trials and is not used."""
 
@@ -104,36 +78,24 @@ class _Proposals(_NotSaved, tune.search.Searcher):
     def __init__(self, ledger: Ledger, until: float) -> None:
         super().__init__()
         self.ledger, self.until, self.is_spent = ledger, until, False
-        # A resumed sweep needs a new seed, or it would draw the same random points again.
-        self.study = study_of(ledger.config, seed=len(ledger.trials))
+        self.proposer = Proposer(ledger)
         self.running: dict[str, optuna.Trial] = {}
-        self._learn(ledger.trials)
 
     def suggest(self, trial_id: str) -> Any:
         self.is_spent = self.ledger.n_left <= len(self.running) or self.ledger.seconds >= self.until
         if self.is_spent:
             return self.FINISHED
-        self.running[trial_id] = self.study.ask(space_of(self.ledger.config))
+        self.running[trial_id] = self.proposer.ask()
         return self.running[trial_id].params
 
     def on_trial_complete(self, trial_id: str, result: dict[str, Any] | None = None, error: bool = False) -> None:
         asked, result = self.running.pop(trial_id), result or {"failure": "its worker died"}
         trial = self.ledger.record(Trial(asked.params, result.get("drafts", []), error=result.get("failure")))
-        self.study.tell(asked, state=TrialState.FAIL)  # Withdrawn: new and resumed trials are learnt in one way.
-        self._learn([trial])
-
-    def _learn(self, trials: Iterable[Trial]) -> None:
-        for trial in trials:
-            if trial.drafts and not trial.error:
-                merit, rung = self.ledger.draft_merit(trial.drafts), len(trial.drafts)
-                stopped = {"state": TrialState.PRUNED, "intermediate_values": {rung: merit}}
-                teach(
-                    self.study, self.ledger.config, trial.point, **({"value": merit} if rung == len(RUNGS) else stopped)
-                )
+        self.proposer.tell(asked, trial)
 
 
 class _Asha(_NotSaved, FIFOScheduler):
-    """A trial goes on if it is in its rung's best quarter so far. Unlike Tune's own, it resumes and has floors."""
+    """A trial goes on if it is in its rung's best share so far. Unlike Tune's own, it resumes and has floors."""
 
     def __init__(self, ledger: Ledger) -> None:
         super().__init__()  # type: ignore[no-untyped-call]

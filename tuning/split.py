@@ -1,8 +1,6 @@
 """The rows that trials are fitted and scored on, and the yardstick. All are fixed for a sweep."""
 
-import math
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -23,17 +21,6 @@ from pxml_ray.workers import Workers
 from .config import Scores, SweepConfig
 
 
-class Rung(NamedTuple):
-    """How small a draft is. One with few of the rows and several trees predicts better than one tree on them all."""
-
-    share_of_rows: float
-    share_of_trees: float
-    least_rows: int  # On each side of the split.
-
-
-RUNGS = Rung(1 / 8, 1 / 12, 2_000), Rung(1 / 3, 1 / 4, 4_000)
-
-
 class Split(NamedTuple):
     X_fit: Csr
     Y_fit: Csr
@@ -42,7 +29,6 @@ class Split(NamedTuple):
     # From the evaluation A and B. Scored with its own pair, a trial would win by flattening the weights.
     weights: metrics.Weights
     exclude: Csr | None = None  # What a validation row is never offered: a user's known items.
-    share_of_trees: float = 1
     own: metrics.Weights | None = None  # The user's own 1/p, which is then `weights` too.
 
     @classmethod
@@ -54,28 +40,19 @@ class Split(NamedTuple):
         weights = metrics.Weights.from_counts(rows.label_counts, rows.n_rows, config.evaluation_a, config.evaluation_b)
         if own is not None:
             own = weights = own.by_name(fit.label_names)
-        return cls(rows.X, rows.Y, rows.features(validation), as_csr(validation.Y), weights, exclude, own=own)
+        return cls(rows.X, rows.Y, rows.features(validation), as_csr(validation.Y), weights, exclude, own)
 
-    def drafts(self, config: SweepConfig) -> list[Self]:
-        """A smaller split for each rung. Labels are rarer in a sample, so its weights come from its own counts."""
-        drafts = []
-        for share, share_of_trees, least in RUNGS:
-            rows = _sample(self.X_fit, max(share * self.X_fit.n_rows, least))
-            X, Y = self.X_fit.take(rows), self.Y_fit.take(rows)
-            pair = config.evaluation_a, config.evaluation_b
-            weights = metrics.inverse_propensity(Y, *pair) if self.own is None else self.own
-            draft = self.validating_on(max(share * self.X_validation.n_rows, least))
-            drafts.append(draft._replace(X_fit=X, Y_fit=Y, weights=weights, share_of_trees=share_of_trees))
-        return drafts
+    def fitting_on(self, n_rows: float) -> Self:
+        rows = _sample(self.X_fit, n_rows)
+        return self._replace(X_fit=self.X_fit.take(rows), Y_fit=self.Y_fit.take(rows))
 
     def validating_on(self, n_rows: float) -> Self:
         rows = _sample(self.X_validation, n_rows)
-        X, Y, exclude = (each and each.take(rows) for each in (self.X_validation, self.Y_validation, self.exclude))
-        return self._replace(X_validation=X, Y_validation=Y, exclude=exclude)  # type: ignore[arg-type]
+        X, Y = self.X_validation.take(rows), self.Y_validation.take(rows)
+        return self._replace(X_validation=X, Y_validation=Y, exclude=self.exclude and self.exclude.take(rows))
 
     def fit(self, params: Params, workers: Workers) -> Ranker:
-        smaller = replace(params, n_trees=math.ceil(params.n_trees * self.share_of_trees))
-        return train_ranker(self.X_fit, self.Y_fit, smaller, workers, self.own)
+        return train_ranker(self.X_fit, self.Y_fit, params, workers, self.own)
 
     def rank(self, ranker: Ranker, k: int, n_jobs: int = 1) -> Ranking:
         return ranker.rank(self.X_validation, k, None, n_jobs, exclude=self.exclude)
@@ -83,10 +60,14 @@ class Split(NamedTuple):
     def evaluate(self, labels: NDArray[Any], ks: Iterable[int]) -> Scores:
         return metrics.evaluate(self.Y_validation, labels, self.weights, ks)
 
-    def score(self, params: Params, config: SweepConfig, workers: Workers) -> Scores:
-        """Fit, and return the objective and the metrics that have floors."""
-        scores = self.evaluate(self.rank(self.fit(params, workers), config.goal_ks[-1]).labels, config.goal_ks)
-        return {name: scores[name] for name in (config.objective, *config.floor)}
+    def terms(self, metric: str, labels: NDArray[Any]) -> metrics.Terms:
+        return metrics.terms(metric, self.Y_validation, labels, self.weights)
+
+    def goal_scores(self, labels: NDArray[Any], config: SweepConfig) -> Scores:
+        return {metric: self.terms(metric, labels).value for metric in config.goals}
+
+    def score(self, ranker: Ranker, config: SweepConfig) -> Scores:
+        return self.goal_scores(self.rank(ranker, config.goal_k).labels, config)
 
     def fingerprint(self) -> str:
         digest = xxhash.xxh3_128(self.weights.tobytes())

@@ -1,10 +1,7 @@
 """A whole sweep: search, refit the winner, score it once on the test rows, and take it to the gate."""
 
-import json
 import logging
-import platform
 from dataclasses import asdict, dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,7 +15,6 @@ from pxml_ray.fingerprints import fingerprint, row_hashes
 from pxml_ray.metrics import Weights
 from pxml_ray.model import Model
 from pxml_ray.own_propensities import own_weights
-from pxml_ray.places import without_password
 from pxml_ray.runtime import ray_session
 from pxml_ray.tracking import Gate, Outcome, Run, Validation
 from pxml_ray.tracking.gate import metric_terms
@@ -28,16 +24,14 @@ from pxml_ray.workers.actors import RayWorkers
 
 from .config import Scores, SweepConfig
 from .contest import Contest
-from .plots import plots
+from .plots import log_plots
 from .split import Split
+from .study import resume_study, setup_of, start_study
 from .trials import Ledger, Trial
 
 logger = logging.getLogger("pxml_ray")
 
 Rows = str | Path | Dataset | None
-
-_RUN_NAME, _SETUP_TAG = "sweep", "pxml.setup"
-_LIBRARIES = ("pxml-ray", "ray", "optuna", "mlflow", "numba", "numpy", "scipy")
 
 
 @dataclass(frozen=True)
@@ -85,26 +79,22 @@ def tune(
     sweep = SweepConfig.load(config, **files, **settings)
     tracking.check_store_lasts(store := tracking.store_uri(sweep.tracking_uri, sweep.workdir))
     data = _read(sweep, {key: rows for key, rows in given.items() if isinstance(rows, Dataset)})
-    fit, held_out = _split(data, sweep)
-    names, counts = data.train.label_names, data.train.Y.getnnz(axis=0)
-    own = own_weights(sweep.propensities, names, counts) if sweep.propensities else None
-    split = Split.of(fit, held_out, sweep, own)
-    del fit
+    split, held_out = _split(data, sweep)
+    setup = setup_of(sweep, split, fingerprint(data.train))
+    run = resume_study(store, sweep.name, setup) if resume else start_study(store, sweep, setup, split)
     warm_up()
-    with _sweep_run(store, sweep, split, fingerprint(data.train), resume).active() as run, ray_session(address):
-        contest = Contest(ledger := Ledger(run, sweep, progress), split)
-        best, default = contest.winner(), ledger.default
+    with run.active(), ray_session(address):
+        ledger = Ledger(run, sweep, progress)
+        contest = Contest(ledger, split)
+        best, default, own = contest.winner(), ledger.default, split.own
         gain = contest.gain(default, best) if default else None
         del contest, split
-        for name, figure in plots(ledger.trials, best, sweep):
-            run.client.log_figure(run.id, figure, f"plots/{name}.png")
         with RayWorkers(progress=progress) as workers, run.child("winner").active() as winner:
+            log_plots(run, ledger.trials, best, sweep)  # While the actors start.
             model = _refit(data.train, sweep, best, workers, own)
             workers.progress = False
             test_metrics, test_gain = _test(model, data, sweep, default, workers)
-            scores = {"validation": best.metrics, "test": test_metrics or {}}
-            gains = {f"{rows}_gain": asdict(each) for rows, each in (("validation", gain), ("test", test_gain)) if each}
-            winner.log({}, **scores, **gains)
+            _log_scores(winner, validation=(best.metrics, gain), test=(test_metrics, test_gain))
             stored = Validation.of(sweep.validation_share, sweep.seed, held_out, model, best.metrics)
             # The refit leaves out a validation file, so the gate can use its rows.
             rows = data.validation if data.promotion is None else data.promotion
@@ -132,7 +122,15 @@ def _read(sweep: SweepConfig, loaded: dict[str, Dataset]) -> _Data:
     return _Data(loaded["train"], *map(like_train, _Data._fields[1:]))
 
 
-def _split(data: _Data, sweep: SweepConfig) -> tuple[Dataset, Dataset]:
+def _split(data: _Data, sweep: SweepConfig) -> tuple[Split, Dataset]:
+    """The split, and its validation rows as they were read."""
+    fit, held_out = _sides(data, sweep)
+    names, counts = data.train.label_names, data.train.Y.getnnz(axis=0)
+    own = own_weights(sweep.propensities, names, counts) if sweep.propensities else None
+    return Split.of(fit, held_out, sweep, own), held_out
+
+
+def _sides(data: _Data, sweep: SweepConfig) -> tuple[Dataset, Dataset]:
     if data.validation is None:
         return data.train.split(sweep.validation_share, sweep.seed)
     copies = np.isin(row_hashes(data.validation), row_hashes(data.train)) & (data.train.log is None)
@@ -141,30 +139,9 @@ def _split(data: _Data, sweep: SweepConfig) -> tuple[Dataset, Dataset]:
     return data.train, data.validation.take(~copies)
 
 
-def _sweep_run(store: str, sweep: SweepConfig, split: Split, data: str, resume: bool) -> Run:
-    """The parent run. Its setup is all that decides a trial's score, and so must be the same when it resumes."""
-    setup = {
-        "data": data,
-        "split": split.fingerprint(),
-        "params": {name: value for name, value in asdict(sweep.defaults).items() if name not in sweep.ranges},
-        "space": {name: span.model_dump(mode="json", exclude_defaults=True) for name, span in sweep.ranges.items()},
-        **sweep.model_dump(include={"objective", "floor", "validation_share", "evaluation_a", "evaluation_b", "seed"}),
-        "version": version("pxml-ray"),
-    }
-    client = tracking.open_store(store, create=not resume)
-    if resume:
-        if not (run := Run.latest(client, sweep.name, _RUN_NAME)):
-            raise InputError(f"there is no sweep named {sweep.name!r} to resume")
-        before = json.loads(run.tags.get(_SETUP_TAG, "{}"))
-        if changed := [key for key in setup if setup[key] != before.get(key)]:
-            raise InputError(f"cannot resume the sweep {sweep.name!r}: these changed: {', '.join(changed)}")
-        return run
-    versions = {f"version.{name}": version(name) for name in _LIBRARIES} | {"version.python": platform.python_version()}
-    run = Run.start(client, sweep.name, _RUN_NAME, {_SETUP_TAG: json.dumps(setup), **versions})
-    run.log(setup)
-    client.log_text(run.id, without_password(sweep.model_dump_json(indent=2, exclude_unset=True)), "config.json")
-    run.save_array("evaluation-weights.npy", np.asarray(split.weights))
-    return run
+def _log_scores(run: Run, **by_rows: tuple[Scores | None, Gain | None]) -> None:
+    for rows, (scores, gain) in by_rows.items():
+        run.log({}, **{rows: scores or {}, f"{rows}_gain": asdict(gain) if gain else {}})
 
 
 def _refit(train: Dataset, sweep: SweepConfig, trial: Trial, workers: Workers, own: Weights | None) -> Model:

@@ -38,7 +38,7 @@ class Trial:
         if self.error:
             return f"failed ({self.error}) with {' '.join(values)}"
         scores, stage = (self.metrics, "") if self.metrics else (self.drafts[-1], f"draft {len(self.drafts)}, ")
-        shown = ", ".join(f"{name} {scores[name]:.4f}" for name in (config.objective, *config.floor))
+        shown = ", ".join(f"{name} {scores[name]:.4f}" for name in config.goals)
         return f"{stage}{shown} with {' '.join(values)}"
 
 

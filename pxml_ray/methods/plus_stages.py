@@ -10,7 +10,7 @@ import numpy as np
 
 from ..blocks import Block, even_blocks
 from ..dots import new_probe, padded
-from ..forest import fill_leaves
+from ..forest import Forest, fill_leaves
 from ..forest.subtrees import grow_trees
 from ..forest.trees import Trees, find_leaves
 from ..jit import F32, F32Table, I32Table, frozen
@@ -42,10 +42,21 @@ class Description(NamedTuple):
 
 def grow_and_walk(rows: TrainingRows, params: Params, workers: Workers) -> tuple[Trees, I32Table]:
     """The trees, and the leaf that each row reaches in each."""
-    X, Y = rows.fitting
-    trees, members = grow_trees(X, Y.with_data(_worth(rows)[Y.indices]), params, workers)
+    trees, members = _grow(rows, params, workers)
     grown_in = members.transposed().indices.view(np.int32).reshape(-1, params.n_trees)
-    return trees, workers.share(np.vstack([grown_in, find_leaves(trees, rows.held_out[0], new_probe(X.n_columns))]))
+    walked_to = find_leaves(trees, rows.held_out[0], new_probe(rows.X.n_columns))
+    return trees, workers.share(np.vstack([grown_in, walked_to]))
+
+
+def grow_forest(rows: TrainingRows, params: Params, workers: Workers) -> Forest:
+    """The forest alone, of the rows that are not held out."""
+    trees, members = _grow(rows, params, workers)
+    return Forest(trees, fill_leaves(members, rows.Y, _LABELS_PER_LEAF, _worth(rows), workers))
+
+
+def _grow(rows: TrainingRows, params: Params, workers: Workers) -> tuple[Trees, Csr]:
+    X, Y = rows.fitting
+    return grow_trees(X, Y.with_data(_worth(rows)[Y.indices]), params, workers)
 
 
 def _worth(rows: TrainingRows) -> F32:

@@ -14,6 +14,16 @@ def test_options_override_the_file(tmp_path):
     assert (config.trials, config.name) == (9, "2027")
 
 
+def test_values_take_their_keys_types(tmp_path):
+    config = load(tmp_path, "name: 1.10\nseed: 010\nfloor:\npromote: no\nreading: {test_share: '0.25', id_column: no}")
+    assert (config.name, config.seed, config.floor, config.promote) == ("1.10", 10, {}, False)
+    assert config.reading == {"test_share": 0.25, "id_column": "no"}
+
+
+def test_a_work_folder_given_as_an_option_replaces_the_files_store(tmp_path):
+    assert load(tmp_path, "tracking_uri: sqlite:///other.db", workdir=tmp_path).tracking_uri is None
+
+
 def test_fixed_parameters_leave_the_space(tmp_path):
     config = load(tmp_path, "params: {c_rank: 1e-1, n_trees: 7}\nspace: {c_delta: {low: 1e-2, high: 2}}")
     assert list(config.ranges) == ["propensity_a", "propensity_b", "c_delta", "tail_weight"]
@@ -59,7 +69,8 @@ def test_any_trial_that_meets_the_floor_beats_any_that_does_not():
         ("objective: F@5", "unknown metric 'F@5'"),
         ("floor: {P@1: 60}", "P@1 is a fraction"),
         ("trials: 0", "trials: "),
-        ("name: a/b", "name: "),
+        ("name: a/b", "name is made of letters"),
+        ("reading: {repeats: often}", "repeats must be of type bool"),
         ("trials: [", "line 1"),
         ("- trials", "expected"),
     ],

@@ -85,6 +85,7 @@ def test_mlflow_has_each_trial_the_plots_and_one_test_score(result):
         assert run.data.params == {name: str(value) for name, value in trial.point.items()}
     assert [run.data.metrics.get("test/P_at_1") for run in children] == [None] * 14 + [result.test_metrics["P@1"]]
     assert (parent.data.params["evaluation_b"], len(parent.data.params["data"])) == ("2.0", 32)
+    assert parent.data.tags["pxml.format"] == "1"
     assert {"version.pxml-ray", "version.ray"} < parent.data.tags.keys()
     files = {file.path for folder in (None, "plots") for file in client.list_artifacts(result.run_id, folder)}
     plots = {f"plots/{name}.png" for name in ("history", "importance", "a-b", "c_delta-c_rank")}
@@ -139,6 +140,16 @@ def test_a_floor_holds_the_winner_and_trials_can_have_actors_of_their_own(contes
         contest(trials=1, floor={"P@5": 0.9}).winner()
     with pytest.raises(InputError, match="workers_per_trial is 3, but Ray has 2 CPUs"):
         contest(workers_per_trial=3)
+
+
+def test_a_resumed_search_drafts_on_the_defaults_tail_stage_again_and_repeats_no_trial(contest):
+    first = contest(trials=3, finalists=1)
+    first.winner()
+    longer = Ledger(first.ledger.sweep, SweepConfig(trials=5, finalists=1, workers_per_trial=2))
+    Contest(longer, first.split).winner()
+    assert [trial.point for trial in longer.trials[:3]] == [trial.point for trial in first.ledger.trials]
+    assert longer.trials[0] == first.ledger.trials[0]
+    assert [(bool(trial.drafts), trial.error) for trial in longer.trials[2:]] == [(True, None)] * 3
 
 
 def test_a_sweep_goes_on_after_failed_trials(contest):

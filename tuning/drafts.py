@@ -1,0 +1,66 @@
+"""Drafts: small models whose scores tell, for a fraction of the cost, which parameters deserve a full fit."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+from pxml_ray import metrics
+from pxml_ray.params import Params
+from pxml_ray.ranker import Ranker
+from pxml_ray.training import regrown
+from pxml_ray.workers import Workers
+
+from .config import Scores, SweepConfig
+from .split import Split
+
+
+class Rung(NamedTuple):
+    """How small a draft is. One with few of the rows and several trees predicts better than one tree on them all."""
+
+    share_of_rows: float
+    share_of_trees: float
+    least_to_fit: int
+    least_to_validate: int
+
+
+_WHOLE_MODELS = Rung(1 / 8, 1 / 12, 2_000, 2_000), Rung(1 / 3, 1 / 4, 4_000, 4_000)
+# The calibrator that they keep would misread the votes of fewer trees.
+_FORESTS = Rung(1 / 32, 1, 500, 2_000), Rung(1 / 8, 1, 2_000, 4_000)
+N_RUNGS = len(_FORESTS)
+
+
+class Draft(NamedTuple):
+    """One rung's sample of the split. With a `base`, only a forest is grown on it, and the other parts are kept."""
+
+    sample: Split
+    share_of_trees: float
+    base: Ranker | None
+
+    def fit(self, params: Params, workers: Workers) -> Ranker:
+        smaller = replace(params, n_trees=math.ceil(params.n_trees * self.share_of_trees))
+        if self.base is None:
+            return self.sample.fit(smaller, workers)
+        return regrown(self.base, self.sample.X_fit, self.sample.Y_fit, smaller, workers)
+
+    def score(self, params: Params, config: SweepConfig, workers: Workers) -> Scores:
+        return self.sample.score(self.fit(params, workers), config)
+
+
+def can_keep_tail(config: SweepConfig) -> bool:
+    """Whether the defaults' tail stage, which is most of a small pfastrexml+'s cost, can stand in for every trial's."""
+    return config.defaults.method == "pfastrexml+" and not config.ranges.keys() & {"method", "c_label"}
+
+
+def drafts_of(split: Split, config: SweepConfig, defaults: Ranker | None) -> list[Draft]:
+    """A draft for each rung. `defaults` is their full fit on `split`, if there is one."""
+    base = defaults if can_keep_tail(config) else None
+    drafts = []
+    for rung in _FORESTS if base else _WHOLE_MODELS:
+        sample = split.fitting_on(max(rung.share_of_rows * split.X_fit.n_rows, rung.least_to_fit))
+        sample = sample.validating_on(max(rung.share_of_rows * split.X_validation.n_rows, rung.least_to_validate))
+        if base is None and split.own is None:
+            # Labels are rarer in a sample, so a model of it alone is weighed by the sample's own counts.
+            weights = metrics.inverse_propensity(sample.Y_fit, config.evaluation_a, config.evaluation_b)
+            sample = sample._replace(weights=weights)
+        drafts.append(Draft(sample, rung.share_of_trees, base))
+    return drafts
