@@ -76,7 +76,7 @@ class Case:
             if (done := subprocess.run(shlex.split(line), capture_output=True, text=True, **options)).returncode:
                 raise SystemExit(f"{line} failed:\n{done.stdout}{done.stderr}")
 
-        return best_of(lambda: seconds(run), budget=3)
+        return best_of(lambda: seconds(run), budget=2.5)
 
     def each_text(self, call: Callable[[str], object]) -> float:
         """The median seconds of a call with one text."""
@@ -147,7 +147,8 @@ def ray_job(case: Case) -> Timings:
             return case.command(f"ray job submit -- {line}", head.environment)
 
         submit("true")  # The first job waits for the head's agents.
-        yield "An empty job", submit("true")
+        if case.size == "small":
+            yield "An empty job", submit("true")
         yield "`train`", submit(f"pxml train {folder}/train.jsonl --out {model}")
         yield (
             "`predict`, the test file",

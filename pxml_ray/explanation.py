@@ -45,7 +45,7 @@ class Explainer:
         # As in prediction, where filters that empty a shortlist make it longer.
         while not np.isin(answered, self._score(row).labels.indices).all() and self.size < ranker.n_labels:
             self.size *= 4
-        heaviest = np.argsort(-np.abs(row.data) * ranker.scaling.weights[row.indices], kind="stable")
+        heaviest = np.argsort(-np.abs(row.data, dtype=np.float64) * ranker.scaling.weights[row.indices], kind="stable")
         tried = heaviest[: min(_MOST_TRIED, _MOST_ENTRIES // max(len(heaviest), 1) + 1)]
         self.tried = row.indices[tried]
         self.scored = self._score(_without_each(row, tried))
