@@ -24,7 +24,8 @@ def track(
         console=Console(stderr=True),
         redirect_stdout=False,
     ) as bar:
-        task = bar.add_task(description, total=total, completed=completed)
+        task = bar.add_task(description, total=total)
+        bar.advance(task, completed)
         for item in iterable:
             yield item
             bar.advance(task)

@@ -1,5 +1,8 @@
+import weakref
+
 import numpy as np
 import pytest
+import scipy.sparse as sp
 
 from pxml_ray import Dataset, InputError, Model, read_dataset
 from pxml_ray.answers import NO_KNOWN_FEATURE
@@ -78,3 +81,18 @@ def test_an_input_of_another_kind_is_refused(shop, text_model):
         shop.answers(["Tea"])
     with pytest.raises(InputError, match="trained on texts"):
         text_model.answers([{"items": ["Tea"]}])
+
+
+def test_the_rows_are_freed_before_the_first_stage():
+    class Watching(ThreadWorkers):
+        def map(self, *arguments):
+            held.append(values())
+            return super().map(*arguments)
+
+    X, held = sp.random_array((50, 20), density=0.5, format="csr", dtype=np.float32, rng=0), []
+    X.data = X.data.copy()  # It now owns its memory, which every view keeps alive.
+    values, datasets = weakref.ref(X.data), [Dataset(X, np.eye(2)[[0, 1] * 25])]
+    del X
+    assert values() is not None
+    Model.fit(datasets.pop(), Params.resolve(), Watching(1))
+    assert held[0] is None

@@ -1,10 +1,13 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import fsspec
 import pytest
 
+from pxml_ray import InputError
 from pxml_ray.cli import main
+from pxml_ray.places import checkpoint_folder
 
 
 @pytest.fixture
@@ -21,6 +24,7 @@ def pxml(tagged_files, capsys):
 def job_folder(tmp_path, monkeypatch):
     (upload := tmp_path / "runtime_resources/working_dir_files/_ray_pkg_1").mkdir(parents=True)
     monkeypatch.chdir(upload)
+    monkeypatch.setenv("HOME", str(tmp_path))
     return upload
 
 
@@ -57,3 +61,26 @@ def test_models_and_answers_can_be_at_urls(pxml, job_folder, tmp_path):
     assert "cannot write nowhere://model" in pxml(f"{train} nowhere://model")[2]
     assert files.ls("/places", detail=False) == ["/places/answers.jsonl", "/places/model"]
     assert not list(job_folder.iterdir())
+
+
+def test_checkpoints_go_where_they_last(
+    job_folder,
+    tmp_path,
+):
+    model, work = tmp_path / "model", tmp_path / "work"
+    assert checkpoint_folder("~/model", None, None, work) == tmp_path / "model.checkpoints"
+    assert checkpoint_folder(str(model), None, tmp_path / "chosen", None).parent == tmp_path / "chosen"
+    assert checkpoint_folder(None, "tags", None, work).parent == work
+    first, second = (checkpoint_folder(f"s3://bucket/{name}", None, None, None) for name in "ab")
+    assert (first.parent, first != second) == (tmp_path / ".cache/pxml-ray", True)
+    for chosen, reason in (Path("relative"), "would be lost"), (model, "outside the model's"):
+        with pytest.raises(InputError, match=reason):
+            checkpoint_folder(str(model), None, chosen, None)
+
+
+def test_a_failed_upload_can_be_repeated(pxml, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    fsspec.filesystem("memory").pipe_file("/again/model/rows.seen-0123456789abcdef.npy", b"half")
+    assert pxml("train ROWS --backend threads --out memory://again/model")[0] == 0
+    assert pxml("predict memory://again/model --text w0x0")[0] == 0
+    assert not list(tmp_path.iterdir())

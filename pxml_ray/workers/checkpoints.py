@@ -4,7 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -57,18 +57,12 @@ class Checkpoints:
         self._training = f"{self._n_trainings}-{code_digest()}-{identity}"
         self._n_stages, self._seals = 0, {}
 
-    def begin_stage(self, name: str, items: Sequence[Any]) -> dict[int, Any]:
-        """The results that an earlier run left, by position."""
+    def begin_stage(self, name: str, items: Sequence[Any]) -> Iterator[tuple[int, Any]]:
+        """The results that an earlier run left, each with its position."""
         history = digest((self._training, name, sorted(self._seals.items())))
         self._n_stages += 1
         self._keys, self._seals = [digest((history, *item)) for item in enumerate(items)], {}
-        results = {}
-        for position, key in enumerate(self._keys):
-            with suppress(Exception):  # A damaged file can fail in any way, and its job is then redone.
-                seal, result = read_record(self._path(position))
-                if seal == digest((key, result)):
-                    results[position], self._seals[position] = result, seal
-        return results
+        return self._earlier_results()
 
     def save(self, position: int, result: Any) -> None:
         """A full disk costs the checkpoint, not the training."""
@@ -85,6 +79,16 @@ class Checkpoints:
     def remove(self) -> None:
         for found in self._files():
             (self.folder / found.string).unlink()
+
+    def _earlier_results(self) -> Iterator[tuple[int, Any]]:
+        for position, key in enumerate(self._keys):
+            try:
+                seal, result = read_record(self._path(position))
+            except Exception:  # A damaged file can fail in any way, and its job is then redone.
+                continue
+            if seal == digest((key, result)):
+                self._seals[position] = seal
+                yield position, result
 
     def _check_earlier_run(self, identity: str) -> None:
         earlier = [found for found in self._files() if found["training"] == "1"]

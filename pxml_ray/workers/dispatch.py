@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Any
 
 import ray
-from ray.exceptions import ObjectLostError, OutOfMemoryError, RayActorError, RayTaskError
+from ray.exceptions import RayError, RayTaskError
 
 from ..errors import InputError
 from .memory import gigabytes
@@ -58,7 +58,9 @@ class Dispatch:
         for actor in self._free_actors():
             item = self._waiting.popleft()
             self._sent[actor.run.remote([self._packed], *item)] = actor, item
-        ended, _ = ray.wait([*self._pool.starting, *self._sent], timeout=_SECONDS_BETWEEN_LOOKS * wait)
+        # `ray.get` fetches the result: unlike `ray.wait`, it can do so when the object store is full.
+        calls = [*self._pool.starting, *self._sent]
+        ended, _ = ray.wait(calls, timeout=_SECONDS_BETWEEN_LOOKS if wait else 0, fetch_local=False)
         for call in ended:
             if call in self._pool.starting:
                 self._pool.admit(call)
@@ -80,22 +82,28 @@ class Dispatch:
         actor, item = self._sent.pop(call)
         try:
             finished: Finished = ray.get(call)
-        except RayTaskError as error:
-            raise error.cause from error
-        except (RayActorError, OutOfMemoryError, ObjectLostError) as error:
-            self._waiting.appendleft(item)
-            # An actor's first lost job is the one that it had in hand.
-            if actor in self._pool.running:
-                self._pool.replace(actor)
-                busy = {other for other, _ in self._sent.values()}
-                self._pool.call_roll([other for other in self._pool.running if other not in busy])
-                self._deaths[item[0]] += 1
-            if self._deaths[item[0]] == MAX_ATTEMPTS:
-                raise InputError(
-                    f"{self._name}: {MAX_ATTEMPTS} Ray actors died on the same job; if memory ran out, lower n_jobs"
-                ) from error
+        except RayError as error:
+            # A job can also fail in Ray's own code, as when its node's object store has just died.
+            if isinstance(error, RayTaskError) and not isinstance(error.cause, RayError):
+                raise error.cause from error
+            self._retry(actor, item, error)
             return None
         return finished
+
+    def _retry(self, actor: Any, item: tuple[int, Any], error: RayError) -> None:
+        self._waiting.appendleft(item)
+        # Only an actor's first lost job was in hand, and may be to blame.
+        if actor not in self._pool.running:
+            return
+        self._deaths[item[0]] += 1
+        if self._deaths[item[0]] == MAX_ATTEMPTS:
+            raise InputError(
+                f"{self._name}: {MAX_ATTEMPTS} Ray actors died on the same job ({type(error).__name__}); "
+                "if memory ran out, lower n_jobs"
+            ) from error
+        self._pool.replace(actor)
+        busy = {other for other, _ in self._sent.values()}
+        self._pool.call_roll([other for other in self._pool.running if other not in busy])
 
     def _look_at_cluster(self) -> None:
         now = monotonic()

@@ -11,9 +11,11 @@ from ray import cloudpickle
 
 from .stages import Value
 
+_LEAST_STORED_BYTES = 2**14  # Copying a smaller array costs less than storing and fetching it.
+
 
 class Packed(NamedTuple):
-    """A value pickled with each of its arrays replaced by its place in one of `arrays`, a list of object references."""
+    """A value pickled with each large array replaced by its place in one of `arrays`, a list of object references."""
 
     pickled: bytes
     arrays: list[Any]
@@ -48,7 +50,7 @@ class SharedArrays:
         """The reference of a stored array that holds this one's bytes, and their offset in it."""
         owner = _owner(array)
         if id(owner) in self._stored and array.flags.c_contiguous and owner.flags.c_contiguous:
-            return self._stored[id(owner)][0], array.ctypes.data - owner.ctypes.data if array.size else 0
+            return self._stored[id(owner)][0], array.ctypes.data - owner.ctypes.data
         if id(array) not in self._stored:
             array.flags.writeable = False  # A change would not reach the stored copy.
             self._remember(array, ray.put(np.asarray(array, order="C")))
@@ -75,7 +77,7 @@ class _Pickler(cloudpickle.CloudPickler):
 
     def persistent_id(self, value: Any) -> tuple[Any, ...] | None:
         # Other subclasses and arrays of objects have state of their own, which only their own pickling keeps.
-        if type(value) not in (np.ndarray, np.memmap) or value.dtype.hasobject:
+        if type(value) not in (np.ndarray, np.memmap) or value.dtype.hasobject or value.nbytes < _LEAST_STORED_BYTES:
             return None
         reference, offset = self.shared.locate(value)
         self.arrays.append(reference)

@@ -68,11 +68,13 @@ class Workers(ABC):
         tuples of them. `workspace` is the estimated private bytes of the largest job.
         """
         started, seconds = perf_counter(), []
-        results = self._checkpoints.begin_stage(stage, items) if self._checkpoints else {}
+        earlier = self._checkpoints.begin_stage(stage, items) if self._checkpoints else ()
+        # Results are shared as they come, or one that a later stage reads would be held twice.
+        results = {position: self.share(result) for position, result in earlier}
         left = [(position, item) for position, item in enumerate(items) if position not in results]
         with closing(self._run(Stage(stage, job, shared, workspace), left)) as finishing:
             for finished in track(finishing, stage, len(items), self.progress, completed=len(results)):
-                results[finished.position] = finished.result
+                results[finished.position] = self.share(finished.result)
                 seconds.append(finished.seconds)
                 if self._checkpoints:
                     self._checkpoints.save(finished.position, finished.result)

@@ -34,7 +34,7 @@ def test_an_actors_arrays_are_views_of_the_object_store():
         return [(path, a.flags.writeable) for a in arrays for path, low, high in regions if low <= a.ctypes.data < high]
 
     with RayWorkers(1) as workers:
-        (files,) = workers.map("", mapped_files, (as_csr(np.ones((300, 300))),), [0])
+        (files,) = workers.map("", mapped_files, (as_csr(np.ones((3000, 30))),), [0])
     assert [("plasma" in path, writeable) for path, writeable in files] == [(True, False)] * 3
 
 
@@ -135,3 +135,9 @@ def test_a_stream_keeps_its_order_and_draws_few_items_ahead():
         ):
             assert due == result >= len(drawn) - 9
     assert due == 59
+
+
+def test_a_result_that_the_next_stage_reads_is_stored_once():
+    with RayWorkers(1) as workers:
+        (result,) = workers.map("", np.ones, (), [10**5])
+        assert np.shares_memory(result, workers.share(result))

@@ -1,11 +1,12 @@
 import json
+import logging
 import resource
 from contextlib import suppress
 
 import numpy as np
 import pytest
 
-from pxml_ray import InputError
+from pxml_ray import InputError, PfastreXML, overrides
 from pxml_ray.params import Params
 from pxml_ray.sparse import Csr, as_csr
 from pxml_ray.workers import Memory
@@ -129,3 +130,17 @@ def test_reading_a_record_calls_nothing(tmp_path):
     with pytest.raises(ValueError, match="allow_pickle"):
         read_record(tmp_path / "record")
     assert not (tmp_path / "made").exists()
+
+
+def test_a_fit_resumes_from_python(tagged_texts, text_model, tmp_path, caplog):
+    def interrupt(record):
+        raise KeyboardInterrupt
+
+    estimator, stages = PfastreXML(n_trees=4, backend="threads"), logging.getLogger("pxml_ray.stages")
+    caplog.set_level("DEBUG", "pxml_ray")
+    with overrides.attribute(stages, "filters", [interrupt]), pytest.raises(KeyboardInterrupt):
+        estimator.fit(tagged_texts[0], checkpoints=tmp_path)
+    estimator.fit(tagged_texts[0], checkpoints=tmp_path)
+    assert next(record.timing.n_jobs for record in caplog.records if record.name == stages.name) == 0
+    np.testing.assert_equal(estimator.model_.ranker.arrays(), text_model.ranker.arrays())
+    assert not list(tmp_path.iterdir())

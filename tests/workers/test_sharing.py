@@ -9,21 +9,21 @@ pytestmark = pytest.mark.usefixtures("shared_ray")
 
 
 def test_a_value_comes_back_whole():
-    X = as_csr(np.eye(3))
-    matrix, options = SharedArrays().pack((X, {"weights": np.arange(6.0)[::2], "k": 5})).unpack()
+    X = as_csr(np.eye(100) + 1)
+    matrix, options = SharedArrays().pack((X, {"weights": np.arange(6000.0)[::2], "k": 5})).unpack()
     assert type(matrix) is Csr
-    np.testing.assert_equal((tuple(matrix), options), (tuple(X), {"weights": [0, 2, 4], "k": 5}))
+    np.testing.assert_equal((tuple(matrix), options), (tuple(X), {"weights": np.arange(0, 6000, 2), "k": 5}))
 
 
 def test_an_array_is_stored_once_and_then_cannot_go_stale():
-    shared, weights = SharedArrays(), np.ones(5)
+    shared, weights = SharedArrays(), np.ones(5000)
     assert shared.pack(("first stage", weights)).arrays == shared.pack([weights, "second stage"]).arrays
     with pytest.raises(ValueError, match="read-only"):
         weights[0] = 2
 
 
 def test_an_array_is_released_with_its_original():
-    shared, weights = SharedArrays(), np.ones(5)
+    shared, weights = SharedArrays(), np.ones(5000)
     stored = shared.pack(weights).arrays[0].hex().encode()
     assert stored in global_worker.core_worker.get_all_reference_counts()
     del weights
@@ -32,12 +32,13 @@ def test_an_array_is_released_with_its_original():
 
 def test_a_shared_value_and_its_slices_are_not_stored_again():
     shared = SharedArrays()
-    X = shared.share(as_csr(np.arange(1, 13).reshape(4, 3)))
+    values = np.arange(1, 40_001, dtype=np.float32)
+    X = shared.share(as_csr(values.reshape(4, -1)))
     (stored,) = shared.pack(X.data).arrays
-    packed = shared.pack((X.slice(1, 3).data, X.data[2:4].view(np.uint32), X.data[:0]))
-    assert packed.arrays == [stored] * 3
-    np.testing.assert_equal(packed.unpack(), (range(4, 10), np.float32([3, 4]).view(np.uint32), []))
-    np.testing.assert_equal(shared.pack(X.data[::5]).unpack(), [1, 6, 11])
+    packed = shared.pack((X.slice(1, 3).data, X.data[2:].view(np.uint32)))
+    assert packed.arrays == [stored] * 2
+    np.testing.assert_equal(packed.unpack(), (values[10_000:30_000], values[2:].view(np.uint32)))
+    np.testing.assert_equal(shared.pack(X.data[::5]).unpack(), values[::5])
     key = stored.hex().encode()
     del X, stored, packed
     assert key not in global_worker.core_worker.get_all_reference_counts()
