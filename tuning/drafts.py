@@ -25,7 +25,7 @@ class Rung(NamedTuple):
 
 _WHOLE_MODELS = Rung(1 / 8, 1 / 12, 2_000, 2_000), Rung(1 / 3, 1 / 4, 4_000, 4_000)
 # The calibrator that they keep would misread the votes of fewer trees.
-_FORESTS = Rung(1 / 32, 1, 500, 2_000), Rung(1 / 8, 1, 2_000, 4_000)
+_FORESTS = Rung(1 / 32, 1, 500, 1_000), Rung(1 / 8, 1, 2_000, 4_000)
 N_RUNGS = len(_FORESTS)
 
 
