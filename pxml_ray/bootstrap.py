@@ -32,7 +32,7 @@ class Gain:
     def __str__(self) -> str:
         gain = f"{self.after - self.before:+.4f}"
         if self.low is not None and self.high is not None:
-            gain += f"; 95% interval {self.low:+.4f} to {self.high:+.4f}" + ", within noise" * (
-                self.low <= 0 <= self.high
-            )
+            gain += f"; 95% interval {self.low:+.4f} to {self.high:+.4f}"
+            if self.low <= 0 <= self.high:
+                gain += ", within noise"
         return f"{self.after:.4f} against {self.before:.4f} ({gain})"

@@ -110,9 +110,12 @@ class Ledger:
         return trial
 
     def answers(self, trial: Trial) -> NDArray[Any] | None:
-        """A finished trial's labels for the validation rows, unless a crash came before they were stored."""
+        """A finished trial's labels for the validation rows, unless a crash came before all were stored."""
         run = self._records[trial.number][0]
-        return run.load_array(_ANSWERS_FILE) if run.client.list_artifacts(run.id) else None
+        try:
+            return run.load_array(_ANSWERS_FILE) if run.client.list_artifacts(run.id) else None
+        except (EOFError, ValueError):
+            return None
 
     def _log(self, run: Run, trial: Trial) -> None:
         drafts = {f"draft_{rung}": scores for rung, scores in enumerate(trial.drafts, 1)}

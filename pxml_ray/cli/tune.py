@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Annotated, Any
 
@@ -39,20 +40,31 @@ def tune(
     search = {"trials": trials, "minutes": minutes, "objective": objective, "resume": resume, "address": address}
     store = {"name": name, "promote": promote, "workdir": workdir, "tracking_uri": tracking_uri}
     result = run_sweep(config, **data, **search, **store, propensities=propensities, progress=progress)
-    gains = {"validation": result.validation_gain, "test": result.test_gain}
-    states = Counter(trial.state for trial in result.trials)
-    if as_json:
-        found = {"run_id": result.run_id, "objective": result.config.objective, "params": result.best.point}
-        found |= {"validation": result.best.metrics, "defaults": result.default and result.default.metrics}
-        found |= {
-            "test": result.test_metrics,
-            **{f"{rows}_gain": gain and asdict(gain) for rows, gain in gains.items()},
-        }
-        print(json.dumps(asdict(result.outcome) | found | {"trials": states}))
-        return
-    print("Trials:", ", ".join(f"{count} {state}" for state, count in states.items()))
-    print(f"Winner: trial {result.best.number}, {result.best.describe(result.config)}")
-    for rows, gain in gains.items():
+    print(json.dumps(_as_object(result)) if as_json else "\n".join(_as_lines(result)))
+
+
+def _as_object(result: Any) -> dict[str, Any]:
+    return asdict(result.outcome) | {
+        "run_id": result.run_id,
+        "objective": result.config.objective,
+        "params": result.best.point,
+        "validation": result.best.metrics,
+        "defaults": result.default and result.default.metrics,
+        "test": result.test_metrics,
+        "validation_gain": result.validation_gain and asdict(result.validation_gain),
+        "test_gain": result.test_gain and asdict(result.test_gain),
+        "trials": _count_states(result),
+    }
+
+
+def _as_lines(result: Any) -> Iterator[str]:
+    yield "Trials: " + ", ".join(f"{count} {state}" for state, count in _count_states(result).items())
+    yield f"Winner: trial {result.best.number}, {result.best.describe(result.config)}"
+    for rows, gain in ("validation", result.validation_gain), ("test", result.test_gain):
         if gain:
-            print(f"Winner and defaults on {rows} rows: {result.config.objective} {gain}")
-    print(result.outcome)
+            yield f"Winner and defaults on {rows} rows: {result.config.objective} {gain}"
+    yield str(result.outcome)
+
+
+def _count_states(result: Any) -> Counter[str]:
+    return Counter(trial.state for trial in result.trials)

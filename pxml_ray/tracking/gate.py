@@ -17,6 +17,7 @@ from ..fingerprints import Hashes, fingerprint, row_hashes
 from ..model import Model
 from ..seen import were_seen
 from ..workers import Workers
+from .paired import gain_on
 from .registry import CHALLENGER, CHAMPION, REASON_TAG, Registry
 from .runs import Run
 from .store import explained
@@ -74,7 +75,8 @@ class Gate:
         registry = Registry(run.client, name)
         with explained(f"cannot register {name}"):
             rival = registry.aliases.get(CHAMPION)
-            self.objective = self.objective or (rival and registry.version(rival).tags.get(_OBJECTIVE_TAG)) or None
+            if rival and not self.objective:
+                self.objective = registry.version(rival).tags.get(_OBJECTIVE_TAG)
             verdict = self._judge(registry, rival, promote)
             version = self._store(run, registry)
             if verdict.promoted and (registry.is_held or registry.aliases.get(CHAMPION) != rival):
@@ -103,7 +105,8 @@ class Gate:
 
     def _store(self, run: Run, registry: Registry) -> str:
         run.log(asdict(self.model.params))
-        tags = {_DATA_TAG: self._data, _OBJECTIVE_TAG: self._metric, _VALIDATION_TAG: json.dumps(self.validation)}
+        validation = json.dumps((self.validation or Validation())._asdict())
+        tags = {_DATA_TAG: self._data, _OBJECTIVE_TAG: self._metric, _VALIDATION_TAG: validation}
         return registry.add(run, self.model, tags)
 
     def _judge(self, registry: Registry, rival: str | None, promote: bool) -> Verdict:
@@ -122,7 +125,7 @@ class Gate:
             if self.promotion_rows is not None:
                 return self._on_promotion_rows(self.promotion_rows, champion)
             if entry.tags.get(_DATA_TAG) == self._data:
-                return self._on_validation_scores(champion, Validation(*json.loads(entry.tags[_VALIDATION_TAG]) or ()))
+                return self._on_validation_scores(champion, Validation(**json.loads(entry.tags[_VALIDATION_TAG])))
             return self._on_new_rows(champion)
         except InputError as error:
             advice = f"`pxml models promote {registry.name}` promotes it all the same"
@@ -173,8 +176,7 @@ class Gate:
 
     def _compare(self, basis: str, what: str, champion: Model, candidate: Model, rows: Dataset) -> Verdict:
         _check_enough(rows)
-        terms = (metric_terms(model, rows, self._metric, candidate.weights) for model in (champion, candidate))
-        return self._verdict(basis, what, rows, Gain.between(*terms))
+        return self._verdict(basis, what, rows, gain_on(rows, champion, candidate, self._metric))
 
     def _verdict(self, basis: str, what: str, rows: Dataset, gain: Gain) -> Verdict:
         promoted = gain.after >= gain.before
@@ -187,15 +189,6 @@ class Gate:
         rows = rows.replace(reading=replace(rows.reading, **model.reading_options))
         pair = self.model.evaluation_a, self.model.evaluation_b
         return Model.fit(rows, model.params, self.workers, *pair, model.own_weights)
-
-
-def metric_terms(model: Model, rows: Dataset, metric: str, weights: metrics.Weights) -> metrics.Terms:
-    """The model's answers, matched by name with the labels of `rows`, whose ids `weights` follows."""
-    filters: dict[str, Any] = {"exclude": rows.exclude, "repeats": rows.reading.repeats}
-    labels = model.rank(rows.features_like(model), metrics.cutoff(metric), **filters).labels
-    used, entries = np.unique(labels[labels >= 0], return_inverse=True)
-    labels[labels >= 0] = rows.label_names.find(model.label_names.take(used.tolist()))[entries]
-    return metrics.terms(metric, rows.Y, labels, weights)
 
 
 def _seen_by(model: Model, rows: Dataset) -> NDArray[np.bool_]:

@@ -16,6 +16,7 @@ from mlflow.utils.uri import is_local_uri
 from numpy.typing import NDArray
 
 from .. import overrides
+from ..npy import npy_parts
 from ..places import check_lasting
 from .store import explained, sqlite_file, without_progress_bar
 
@@ -50,7 +51,8 @@ class Run:
 
     def save_array(self, file_name: str, array: NDArray[Any]) -> None:
         with TemporaryDirectory() as scratch:
-            np.save(file := Path(scratch, file_name), array)
+            with (file := Path(scratch, file_name)).open("wb") as stream:
+                stream.writelines(npy_parts(array))
             self.client.log_artifact(self.id, str(file))
 
     def load_array(self, file_name: str) -> NDArray[Any]:

@@ -152,6 +152,15 @@ def test_a_resumed_search_drafts_on_the_defaults_tail_stage_again_and_repeats_no
     assert [(bool(trial.drafts), trial.error) for trial in longer.trials[2:]] == [(True, None)] * 3
 
 
+def test_answers_that_a_crash_cut_short_are_made_again(contest, workdir):
+    search = contest(trials=1)
+    best = search.winner()
+    newest = max(workdir.rglob("validation-answers.npy"), key=lambda file: file.stat().st_mtime_ns)
+    newest.write_bytes(newest.read_bytes()[:200])
+    assert search.ledger.answers(best) is None
+    assert search.gain(best, best).after == best.metrics["PSnDCG@5"]
+
+
 def test_a_sweep_goes_on_after_failed_trials(contest):
     search = contest(trials=12, finalists=1)
     search.config.space["n_trees"] = Range(choices=[0, 2])  # Added late, since the config would refuse 0.

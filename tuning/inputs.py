@@ -1,0 +1,62 @@
+"""A sweep's data: read once, given the training rows' label ids, and split."""
+
+import logging
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from pxml_ray.data import Dataset, read_beside, read_train_and_test
+from pxml_ray.errors import InputError
+from pxml_ray.fingerprints import row_hashes
+from pxml_ray.own_propensities import own_weights
+
+from .config import SweepConfig
+from .split import Split
+
+logger = logging.getLogger("pxml_ray")
+
+
+class Inputs(NamedTuple):
+    train: Dataset
+    validation: Dataset | None
+    test: Dataset | None
+    promotion: Dataset | None
+
+    @classmethod
+    def read(cls, config: SweepConfig, loaded: dict[str, Dataset]) -> Self:
+        """Every file that is not `loaded` is read now, so that a bad one is reported before the search."""
+        if "train" in loaded:
+            train, test = loaded["train"], None
+        elif config.train is not None:
+            train, test = read_train_and_test(config.train, None if "test" in loaded else config.test, **config.reading)
+        else:
+            raise InputError("no training data: give --train FILE, or `train:` in the config")
+
+        def like_train(key: str) -> Dataset | None:
+            if key in loaded:
+                return loaded[key].aligned(train)
+            # A filter file numbers the test rows.
+            options = config.reading if key == "test" else config.reading | {"filter_file": None}
+            return read_beside(file, train, **options) if (file := getattr(config, key)) else None
+
+        return cls(
+            train, like_train("validation"), like_train("test") if test is None else test, like_train("promotion")
+        )
+
+    def split(self, config: SweepConfig) -> tuple[Split, Dataset]:
+        """The split, and its validation rows as they were read."""
+        fit, held_out = self._sides(config)
+        own = None
+        if config.propensities:
+            own = own_weights(config.propensities, self.train.label_names, self.train.Y.getnnz(axis=0))
+        return Split.of(fit, held_out, config, own), held_out
+
+    def _sides(self, config: SweepConfig) -> tuple[Dataset, Dataset]:
+        if self.validation is None:
+            return self.train.split(config.validation_share, config.seed)
+        if self.train.log is not None:  # Two users with the same items are not one row.
+            return self.train, self.validation
+        copies = np.isin(row_hashes(self.validation), row_hashes(self.train))
+        if copies.any():
+            logger.warning("Left out %d validation rows that are also training rows.", copies.sum())
+        return self.train, self.validation.take(~copies)
