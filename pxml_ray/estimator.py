@@ -28,12 +28,11 @@ from .own_propensities import Propensities
 from .params import DEFAULT_A, DEFAULT_B, DEFAULT_METHOD, Params
 from .reading import Reading
 from .sparse import Csr
+from .targets import as_dataset
 from .workers.backends import open_workers
 from .workers.checkpoints import open_checkpoints
 from .workers.threads import count_threads
 
-# Label ids are columns unless that would leave this many unused, as product codes would.
-_MAX_UNUSED_IDS = 10_000_000
 
 
 class PfastreXML(BaseEstimator):  # type: ignore[misc]
@@ -103,7 +102,7 @@ class PfastreXML(BaseEstimator):  # type: ignore[misc]
         params = Params.resolve(**{field.name: getattr(self, field.name, None) for field in fields(Params)})
         for name in "n_features_in_", "feature_names_in_":
             self.__dict__.pop(name, None)
-        dataset = _as_dataset(X if isinstance(X, Dataset) else self._checked(X, reset=True), y)
+        dataset = as_dataset(X if isinstance(X, Dataset) else self._checked(X, reset=True), y)
         terms = {name: value for name in ("word_ngrams", "char_ngrams") if (value := getattr(self, name)) is not None}
         dataset = dataset.replace(reading=Reading.of(**asdict(dataset.reading) | terms))
         with (
@@ -142,7 +141,7 @@ class PfastreXML(BaseEstimator):  # type: ignore[misc]
         self, X: Any, y: Any = None, ks: Iterable[int] = (1, 3, 5), tail_weight: float | None = None
     ) -> dict[str, float]:
         """Every metric on rows and labels given as to `fit`. A matrix y of unnamed labels has this model's ids."""
-        dataset = _as_dataset(X if isinstance(X, Dataset) else self._checked(X), y, self.label_names)
+        dataset = as_dataset(X if isinstance(X, Dataset) else self._checked(X), y, self.label_names)
         return self._fitted.evaluate(dataset, ks, tail_weight, count_threads(self.n_jobs))
 
     def score(self, X: Any, y: Any = None) -> float:
@@ -226,39 +225,3 @@ class Scorer:
         while isinstance(estimator, Pipeline):
             X, estimator = estimator[:-1].transform(X) if len(estimator) > 1 else X, estimator[-1]
         return float(estimator.evaluate(X, y, [int(self.metric.rpartition("@")[2])], self.tail_weight)[self.metric])
-
-
-def _as_dataset(X: Any, Y: Any, known: Names | None = None) -> Dataset:
-    if isinstance(X, Dataset):
-        if Y is not None:
-            raise InputError("a Dataset has its own labels: give no y")
-        return X
-    if Y is None:
-        raise InputError("X requires y to be passed, but the target y is None: give the rows' labels, or a Dataset")
-    if (lists := _label_lists(Y)) is not None:
-        ids = Names.of(set(chain.from_iterable(lists))).numbers().tolist()
-        return Dataset(
-            X, *label_matrix(lists, min(ids, default=0) >= 0 and max(ids, default=0) < len(ids) + _MAX_UNUSED_IDS)
-        )
-    if not issparse(Y) and not np.isin(Y, (0, 1)).all():
-        raise InputError("a dense Y must hold only 0 and 1; give label ids as a list of lists")
-    names = list(Y.columns) if hasattr(Y, "columns") else getattr(Y, "label_names", None)
-    if names is None and known is not None:
-        names = known.extended([f"unseen label {i}" for i in range(len(known), np.shape(Y)[-1])])
-    return Dataset(X, Y, names)
-
-
-def _label_lists(Y: Any) -> list[list[str]] | None:
-    """Each row's labels by name, or None if Y is a matrix, as lists of equal length with only 0 and 1 are."""
-    if issparse(Y) or hasattr(Y, "columns"):
-        return None
-    if not isinstance(Y, list | tuple):
-        Y = np.asarray(Y)
-        if Y.ndim == 2 and Y.dtype.kind in "buif":
-            return None
-    rows = [[row] if np.isscalar(row) else row for row in Y]
-    if len(lengths := {len(row) if isinstance(row, list | tuple | np.ndarray) else 0 for row in rows}) == 1 and (
-        lengths.pop() > 1 and all(label in (0, 1) for row in rows for label in row)
-    ):
-        return None
-    return list(map(label_names_of, rows))

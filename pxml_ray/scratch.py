@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from filelock import lock_descriptor
+from xxhash import xxh3_64_hexdigest
 
 from .errors import InputError
 
@@ -35,7 +36,7 @@ def own_folder(folder: Path, wait: bool = True) -> Iterator[Path]:
 
 def draft_beside(path: Path) -> Path:
     """A hidden folder on the same disk. Its name is always the same, so that crashes do not pile drafts up."""
-    return path.with_name(f".{path.name:.60}{DRAFT}")
+    return path.with_name(f"{DRAFT}-{xxh3_64_hexdigest(os.fsencode(path.name))}")
 
 
 def empty_out(folder: Path) -> None:

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -199,3 +200,20 @@ def test_training_on_ray_saves_the_same_model(pxml):
     code, _, err = pxml("train train.jsonl --out on-ray --config params.yaml --set n_trees=3")
     assert (code, "Saved to on-ray" in err) == (0, True)
     assert Path("on-ray/manifest.json").read_text() == Path("model/manifest.json").read_text()
+
+
+def test_a_training_that_cannot_be_saved_keeps_the_old_model_and_its_checkpoints(pxml):
+    before, command = Path("model/manifest.json").read_text(), "train train.jsonl --out model --backend threads"
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) // 2, limits[1]))
+    try:
+        code, _, err = pxml(command)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (code, Model.load("model").params.n_trees) == (1, 3)
+    assert "pxml: model: File too large; the model was not saved" in err
+    assert "other data or parameters" in pxml(f"{command} --set c_rank=2")[2]
+    assert pxml(f"{command} --set c_rank=2 --no-checkpoints")[0] == 0
+    assert Path("model.checkpoints").exists()
+    assert pxml(f"{command} --set c_rank=2 --restart")[0] == 0
+    assert not Path("model.checkpoints").exists()
