@@ -4,13 +4,12 @@ import os
 from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, fields
-from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 from sklearn.pipeline import Pipeline
@@ -19,8 +18,7 @@ from sklearn.utils.validation import validate_data
 from . import metrics
 from .answers import Answer
 from .data import Dataset, Names
-from .data.inputs import as_inputs, label_names_of
-from .data.labels import label_matrix
+from .data.inputs import as_inputs
 from .errors import InputError
 from .explanation import Explanation
 from .model import Model
@@ -32,7 +30,6 @@ from .targets import as_dataset
 from .workers.backends import open_workers
 from .workers.checkpoints import open_checkpoints
 from .workers.threads import count_threads
-
 
 
 class PfastreXML(BaseEstimator):  # type: ignore[misc]

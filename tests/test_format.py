@@ -25,8 +25,9 @@ def saved(request):
 @pytest.mark.parametrize(("tail_weight", "key"), [(None, "answers"), (0, "answers_with_no_tail_weight")])
 def test_the_answers_stay(saved, tail_weight, key):
     model, rows, expected = saved
-    close = [{name: pytest.approx(values, rel=2e-4) for name, values in answer.items()} for answer in expected[key]]
-    assert model.answers(rows.X, 3, tail_weight) == close
+    for found, answer in zip(model.answers(rows.X, 3, tail_weight), expected[key], strict=True):
+        close = {name: pytest.approx(answer[name], rel=2e-4) for name in ("scores", "probabilities")}
+        assert {name: found[name] for name in answer} == answer | close
 
 
 def test_the_yardstick_and_the_record_of_training_rows_stay(saved):
