@@ -123,14 +123,7 @@ def _vocabulary(options: Fields, arrays: Arrays, ranker: Ranker) -> Vocabulary:
 
 
 def _names(name: str, arrays: Arrays, n_numbered: int = 0) -> Names:
-    text = checked_array(name, arrays, "uint8", 1)
-    try:
-        str(text.data, "utf-8", "surrogatepass")
-    except UnicodeDecodeError:
-        raise InputError(f"{name} is not UTF-8") from None
-    if np.any(text[-1:]):
-        raise InputError(f"{name} ends inside a name")
-    return Names(n_numbered, text)
+    return Names.stored(name, checked_array(name, arrays, "uint8", 1), n_numbered)
 
 
 def _count(name: str, fields: Fields, least: int) -> int:

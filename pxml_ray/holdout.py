@@ -16,6 +16,13 @@ def held_out_rows(X: Csr, n_rows: int, seed: int, among: I64 | slice = slice(Non
     return np.asarray(((sizes > 0) & (np.cumsum(sizes) <= n_rows))[group])
 
 
+def first_copies(X: Csr) -> NDArray[np.bool_]:
+    """A mask of the rows that no earlier row equals."""
+    first = np.zeros(X.n_rows, bool)
+    first[np.unique(hash_rows(X, 0), return_index=True)[1]] = True
+    return first
+
+
 @entry
 def hash_rows(X: Csr, seed: int) -> I64:
     """A hash of each row. Saved models hold these values, so they must never change."""

@@ -10,6 +10,7 @@ from .sparse import NO_VALUES, Csr, empty_csr, entries, finished, row_length
 
 _SAMPLE_ROWS = 20_000
 _LEAST_CENTRED_WIDTH = 8
+_LONG_ROW = 255
 
 
 class Scaling(NamedTuple):
@@ -77,15 +78,20 @@ def _subtract_centre(out: Csr, position: int, centre: F32) -> None:
 @hot_entry
 def rows_by_length(X: Csr) -> I64:
     """Row numbers, shortest row first. Visiting rows of equal length in a run lets the CPU predict where each ends."""
-    n_rows, longest = len(X.indptr) - 1, 255
-    slots = np.zeros(longest + 2, np.int64)
+    n_rows, slots = len(X.indptr) - 1, np.zeros(_LONG_ROW + 3, np.int64)
     for row in range(n_rows):
-        slots[min(row_length(X, row), longest) + 1] += 1
-    for length in range(longest):
+        slots[_length_class(X, row) + 1] += 1
+    for length in range(_LONG_ROW + 1):
         slots[length + 1] += slots[length]
     rows = np.empty(n_rows, np.int64)
     for row in range(n_rows):
-        length = min(row_length(X, row), longest)
+        length = _length_class(X, row)
         rows[slots[length]] = row
         slots[length] += 1
     return rows
+
+
+@inline
+def _length_class(X: Csr, row: int) -> int:
+    """Long rows share a class, but `dot_rows` relies on full ones being last."""
+    return min(row_length(X, row), _LONG_ROW + (row_length(X, row) == X.n_columns))

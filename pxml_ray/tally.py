@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .dots import prefetch_ahead
-from .intrinsics import signed, span, unsigned
+from .intrinsics import random_below, signed, span, unsigned
 from .jit import F32, ScratchF32, ScratchU32, entry, inline, loop
 from .select import keep_largest
 from .sparse import NO_VALUES, Csr, empty_csr, entries, finished, row_length, with_room
@@ -68,8 +68,10 @@ def _pruned_means(groups: Csr, rows: Csr, limit: int, priority: F32, tally: Tall
 def _add_members(tally: Tally, groups: Csr, group: int, rows: Csr) -> tuple[int, int]:
     """Return the numbers of members added and of columns touched."""
     n_touched, step = signed(0), row_length(groups, group) // _MOST_MEMBERS + 1
-    chosen = range(groups.indptr[group], groups.indptr[group + 1], step)
-    for k in chosen:
+    n_chosen = row_length(groups, group) // step
+    for stride in range(n_chosen):
+        # A fixed place in each stride would miss whatever alternates in the rows.
+        k = groups.indptr[group] + stride * step + (signed(random_below(step, 0, stride)) if step > 1 else 0)
         prefetch_ahead(rows, groups.indices, k, len(groups.indices))
         n_touched = add_entries(tally, n_touched, rows, entries(rows, groups.indices[k]), np.float32(1))
-    return len(chosen), n_touched
+    return n_chosen, n_touched

@@ -30,7 +30,7 @@ def train_ranker(
     given_weights = _checked_weights(inverse_propensity, Y.n_columns)
     workers.prepare((X, Y, params, given_weights), memory_needed(X, Y, params))
     scaling = fit_scaling(X, usable, method.idf_power())
-    held = held_out_rows(X, method.n_held_out(len(usable)), params.random_state, usable)
+    held = held_out_rows(X, method.n_held_out(len(usable), params), params.random_state, usable)
     order = usable[np.argsort(held, kind="stable")]
     X, Y = workers.share(_scaled(X, Y, order, scaling))
     rarity = frozen(Rarity(Y.column_counts(), Y.n_rows, given_weights))
@@ -39,7 +39,8 @@ def train_ranker(
 
 
 def memory_needed(X: Csr, Y: Csr, params: Params) -> Memory:
-    return Size.of(X, Y).memory(parts_type(params).made_entries(Y, len(X.indices) / X.n_rows, params))
+    size = Size.of(X, Y)
+    return size.memory(parts_type(params).made_entries(size, Y.column_counts(), params))
 
 
 def regrown(ranker: Ranker, X: Csr, Y: Csr, params: Params, workers: Workers) -> Ranker:

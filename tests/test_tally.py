@@ -25,3 +25,8 @@ def test_pruned_means_keep_the_largest(table, limit):
 def test_the_mean_of_more_rows_than_float32_can_count():
     group = Csr(np.array([0, 2**25]), np.zeros(2**25, np.uint32), NO_VALUES, 1)
     assert pruned_means(frozen(group), as_csr([[1]]), 1).data.tolist() == [1]
+
+
+def test_the_sample_of_a_large_group_misses_nothing_that_alternates():
+    group = Csr(np.array([0, 200_000]), np.arange(200_000, dtype=np.uint32) % 2, NO_VALUES, 2)
+    np.testing.assert_allclose(pruned_means(frozen(group), as_csr(np.eye(2)), 2).data, [0.5, 0.5], atol=0.01)

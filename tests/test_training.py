@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
+import scipy.sparse as sp
 
+from pxml_ray import PfastreXML
 from pxml_ray.errors import InputError
 from pxml_ray.params import Params
 from pxml_ray.sparse import as_csr, stack_rows
@@ -26,3 +28,9 @@ def test_no_usable_row_is_an_error():
 def test_a_bad_parameter_is_named(given):
     with pytest.raises(InputError, match=next(iter(given))):
         Params.resolve(**given)
+
+
+def test_billions_of_labels_are_refused_before_anything_is_allocated():
+    Y = sp.csr_array(([1, 1], [0, 1], [0, 1, 2]), shape=(2, 2 * 10**9))
+    with pytest.raises(InputError, match="the limit is 100,000,000"):
+        PfastreXML().fit(np.eye(2), Y)

@@ -11,7 +11,7 @@ from ..sparse import Csr, as_csr, stack_rows
 from .dataset import Dataset
 from .inputs import kind_of, label_names_of
 from .labels import ones_at
-from .names import NameLists, Names
+from .names import MAX_COLUMNS, NameLists, Names
 from .text import Analyzer, Vocabulary
 
 
@@ -27,6 +27,8 @@ class Encoded(NamedTuple):
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
         rows, Y, reading = dataset.X, as_csr(dataset.Y, "Y"), dataset.reading
+        if Y.n_columns > MAX_COLUMNS:
+            raise InputError(f"there are {Y.n_columns:,} labels, counting unused ids; the limit is {MAX_COLUMNS:,}")
         counts = Y.column_counts()
         if not isinstance(rows, list):
             return cls(None, as_csr(rows), Y, counts, len(dataset))

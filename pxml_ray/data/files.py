@@ -29,7 +29,6 @@ _READERS: dict[str, Callable[[Source, Request], Iterator[Dataset]]] = {
     "repository": read_repository,
     "libsvm": read_libsvm,
     "arff": read_arff,
-    "packed": read_packed,
 }
 
 
@@ -122,11 +121,15 @@ def _read_whole(path: str | os.PathLike[str], request: Request) -> Dataset:
 
 
 def _read(source: Source, request: Request) -> Iterator[Dataset]:
-    format = "packed" if source.path.is_dir() else request.given.format or detect_format(source, request)
-    request = replace(request, given=replace(request.given, format=format))
+    if source.path.is_dir():
+        batches = read_packed(source, request)
+    else:
+        format = request.given.format or detect_format(source, request)
+        request = replace(request, given=replace(request.given, format=format))
+        batches = _READERS[format](source, request)
     filtered = read_filter(request.given.filter_file) if request.given.filter_file else {}
     n_rows = 0
-    for batch in _READERS[format](source, request):
+    for batch in batches:
         if batch.reading is Dataset.reading:
             batch = batch.replace(reading=request.reading)
         if filtered:

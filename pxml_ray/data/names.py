@@ -31,6 +31,17 @@ class Names(Sequence[str]):
         """The given names in their order. They must be distinct if they are to be found."""
         return names if isinstance(names, cls) else cls(text=_spelled(names))
 
+    @classmethod
+    def stored(cls, what: str, text: NDArray[np.uint8], n_numbered: int = 0) -> Self:
+        """Names from a file's array, which may be malformed."""
+        try:
+            str(text.data, "utf-8", "surrogatepass")
+        except UnicodeDecodeError:
+            raise InputError(f"{what} is not UTF-8") from None
+        if np.any(text[-1:]):
+            raise InputError(f"{what} ends inside a name")
+        return cls(n_numbered, text)
+
     def find(self, names: Collection[str]) -> NDArray[np.int64]:
         """The position of each name, or -1."""
         if not len(names):

@@ -138,7 +138,7 @@ def _loaded_rows(rows: _Rows, kind: str, request: Request) -> Iterator[Dataset]:
     by_row = [Names(text=text) for text in (rows.inputs, rows.ids, rows.exclude)]
     if any(len(values) not in (0, n_rows) for values in by_row) or rows.n_numbered < 0:
         raise InputError("its arrays do not fit each other")
-    names = Names(rows.n_numbered, rows.label_names) if request.labels else None
+    names = Names.stored("label_names", rows.label_names, rows.n_numbered) if request.labels else None
     for start, stop in request.spans(n_rows):
         inputs, ids, exclude = (_loaded_values(values[start:stop]) for values in by_row)
         X = rows.X.slice(start, stop) if kind == NUMERIC else list(map(Items, inputs)) if kind == "items" else inputs

@@ -18,7 +18,7 @@ class Forest(NamedTuple):
 
 def fill_leaves(members: Csr, Y: Csr, limit: int, priority: F32, workers: Workers) -> Csr:
     """Each leaf's label frequencies over its members, cut to the `limit` largest by frequency · priority."""
-    blocks, workspace = even_blocks(members.indptr), Size.of(Y, Y).block_workspace()
+    blocks, workspace = even_blocks(members.indptr), Size.of_labels(Y).block_workspace()
     return stack_rows(workers.map("Filling leaves", _fill_block, (members, Y, limit, priority), blocks, workspace))
 
 

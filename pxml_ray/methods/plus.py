@@ -2,22 +2,24 @@
 
 from typing import NamedTuple, Self
 
-import numpy as np
-
 from ..errors import InputError
 from ..forest import Forest, check_forest
 from ..forest.trees import find_leaves
-from ..jit import F32, F32Table
+from ..jit import F32, I64, F32Table
 from ..params import Params
 from ..rarity import NO_TAIL, Tail
+from ..sizing import Size
 from ..sparse import Csr, check_csr
 from ..tail.calibrator import probabilities
+from ..tail.centroids import FEATURES_PER_LABEL
 from ..tail.evidence import LabelFacts
 from ..tail.network import UNIT_WIDTH
 from ..tail.shortlist import Index, Scratch, Shortlists, make_shortlists, shortlist_products
 from ..workers import Workers
 from . import plus_stages as stages
 from .base import Scored, TrainingRows
+
+_MOST_HELD_OUT_PAIRS = 2_000_000  # of a row and a label: the calibrator holds the signals of each
 
 
 class Plus(NamedTuple):
@@ -32,15 +34,16 @@ class Plus(NamedTuple):
         return 0.75
 
     @staticmethod
-    def n_held_out(n_rows: int) -> int:
-        return min(n_rows // 5, 1500 + n_rows // 50, 20_000)
+    def n_held_out(n_rows: int, params: Params) -> int:
+        return min(n_rows // 5, 1500 + n_rows // 50, 20_000, _MOST_HELD_OUT_PAIRS // params.shortlist_size)
 
     @staticmethod
-    def made_entries(Y: Csr, features_a_row: float, params: Params) -> int:
+    def made_entries(size: Size, label_counts: I64, params: Params) -> int:
         """An estimate of the most entries that the stages hold at once."""
-        # Each of a label's rows brings it new features, up to about a hundred.
-        vectors = np.minimum(Y.column_counts() * features_a_row, 100).sum()
-        return int(params.n_trees * (len(Y.indices) + 6 * Y.n_rows) + max(2 * vectors, vectors + 25 * Y.n_rows))
+        index = size.vector_entries(label_counts, FEATURES_PER_LABEL)
+        scorers = size.vector_entries(label_counts, max(FEATURES_PER_LABEL, size.features_a_row))
+        candidates = stages.CANDIDATES_PER_ROW * size.n_rows // 2  # They have no values.
+        return size.forest_entries(params, stages.LABELS_PER_LEAF) + scorers + max(index, candidates)
 
     @classmethod
     def train(cls, rows: TrainingRows, params: Params, workers: Workers) -> Self:

@@ -13,6 +13,7 @@ from ..dots import new_probe, padded
 from ..forest import Forest, fill_leaves
 from ..forest.subtrees import grow_trees
 from ..forest.trees import Trees, find_leaves
+from ..holdout import first_copies
 from ..jit import F32, F32Table, I32Table, frozen
 from ..params import Params
 from ..rarity import NO_TAIL
@@ -27,8 +28,8 @@ from ..tail.shortlist import Index, Shortlists, make_shortlists, new_scratch
 from ..workers import Workers
 from .base import TrainingRows
 
-_LABELS_PER_LEAF = 64
-_CANDIDATES_PER_ROW = 40
+LABELS_PER_LEAF = 64
+CANDIDATES_PER_ROW = 40
 _N_NETWORKS = 2
 
 
@@ -51,7 +52,7 @@ def grow_and_walk(rows: TrainingRows, params: Params, workers: Workers) -> tuple
 def grow_forest(rows: TrainingRows, params: Params, workers: Workers) -> Forest:
     """The forest alone, of the rows that are not held out."""
     trees, members = _grow(rows, params, workers)
-    return Forest(trees, fill_leaves(members, rows.Y, _LABELS_PER_LEAF, _worth(rows), workers))
+    return Forest(trees, fill_leaves(members, rows.Y, LABELS_PER_LEAF, _worth(rows), workers))
 
 
 def _grow(rows: TrainingRows, params: Params, workers: Workers) -> tuple[Trees, Csr]:
@@ -68,7 +69,7 @@ def describe_rows(
     rows: TrainingRows, n_seen: int, label_rows: Csr, reached: I32Table, n_leaves: int, workers: Workers
 ) -> Description:
     """What the first `n_seen` rows say of the leaves and labels."""
-    leaves = fill_leaves(_members(reached[:n_seen], n_leaves), rows.Y, _LABELS_PER_LEAF, _worth(rows), workers)
+    leaves = fill_leaves(_members(reached[:n_seen], n_leaves), rows.Y, LABELS_PER_LEAF, _worth(rows), workers)
     blocks = even_blocks(label_rows.indptr * 4, least_work=rows.X.n_columns)
     shared = rows, label_rows, n_seen
     described = workers.share(workers.map("Describing labels", _describe_block, shared, blocks, rows.workspace))
@@ -103,14 +104,14 @@ def shortlist_rows(
     leaves, index, _ = draft
     # The other rows only supply negatives, for which less will do.
     shared = rows.X, reached, leaves, index._replace(depth=index.depth // 2)
-    blocks = even_blocks(np.arange(rows.n_fitting + 1) * _CANDIDATES_PER_ROW, least_work=leaves.n_columns)
+    blocks = even_blocks(np.arange(rows.n_fitting + 1) * CANDIDATES_PER_ROW, least_work=leaves.n_columns)
     candidates = workers.map("Shortlisting", _find_candidates, shared, blocks, rows.workspace)
     held = _shortlists(rows.X, reached, leaves, index, params.shortlist_size, (rows.n_fitting, rows.X.n_rows))
     return [*candidates, piece_of(held.labels.pattern(), rows.n_fitting, rows.X.n_rows)], held
 
 
 def _find_candidates(X: Csr, reached: I32Table, leaves: Csr, index: Index, block: Block) -> Piece:
-    found = _shortlists(X, reached, leaves, index, _CANDIDATES_PER_ROW, block)
+    found = _shortlists(X, reached, leaves, index, CANDIDATES_PER_ROW, block)
     return piece_of(found.labels.pattern(), block[0], X.n_rows)
 
 
@@ -144,6 +145,8 @@ def calibrate(
 ) -> F32Table:
     X, Y = rows.held_out
     signals = evidence_table(X, held, scores, facts, new_scratch(X.n_columns, Y.n_columns))
-    shared = signals, Y.contains(held.labels), rows.weights[held.labels.indices]
+    # Copies of a row are no further evidence.
+    first = np.repeat(first_copies(X), np.diff(held.labels.indptr))
+    shared = signals[first], Y.contains(held.labels)[first], rows.weights[held.labels.indices[first]]
     seeds = [params.random_state * _N_NETWORKS + number for number in range(_N_NETWORKS)]
     return average_networks(workers.map("Calibrating", fit_network, shared, seeds, 2 * signals.nbytes))

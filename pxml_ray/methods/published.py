@@ -10,9 +10,10 @@ from ..errors import InputError
 from ..forest import Forest, check_forest, fill_leaves
 from ..forest.subtrees import grow_trees
 from ..forest.trees import find_leaves
-from ..jit import F32
+from ..jit import F32, I64
 from ..params import Params
 from ..rarity import NO_TAIL, Tail
+from ..sizing import Size
 from ..sparse import NO_VALUES, Csr, check_csr, stack_rows
 from ..tail.centroids import squared_lengths
 from ..tail.shortlist import Index, Scratch, make_shortlists, shortlist_products
@@ -22,6 +23,7 @@ from .base import Scored, TrainingRows
 
 _LABELS_PER_LEAF = 200
 _FEATURES_PER_CENTROID = 4096
+_STEEPEST_TAIL = 30  # Beyond this (1 − α) γ, scores would underflow and tie, so a root of them is given.
 
 
 class Published(NamedTuple):
@@ -34,14 +36,14 @@ class Published(NamedTuple):
         return 0
 
     @staticmethod
-    def n_held_out(n_rows: int) -> int:
+    def n_held_out(n_rows: int, params: Params) -> int:
         return 0
 
     @staticmethod
-    def made_entries(Y: Csr, features_a_row: float, params: Params) -> int:
+    def made_entries(size: Size, label_counts: I64, params: Params) -> int:
         """An estimate of the most entries that the stages hold at once."""
-        vectors = np.minimum(Y.column_counts() * features_a_row / 2, _FEATURES_PER_CENTROID).sum()
-        return int(params.n_trees * (len(Y.indices) + 4 * Y.n_rows) + vectors * (params.method == "pfastrexml"))
+        centroids = size.vector_entries(label_counts, _FEATURES_PER_CENTROID) if params.method == "pfastrexml" else 0
+        return size.forest_entries(params, _LABELS_PER_LEAF) + centroids
 
     @classmethod
     def train(cls, rows: TrainingRows, params: Params, workers: Workers) -> Self:
@@ -61,12 +63,14 @@ class Published(NamedTuple):
 
     def score(self, X: Csr, size: int, tail: Tail, params: Params, scratch: Scratch) -> Scored:
         reached, leaves = find_leaves(self.forest.trees, X, scratch.probe), self.forest.leaves
-        labels = make_shortlists(X, reached, leaves, Index(leaves, depth=0), tail, size, scratch).labels
+        no_index = Index(leaves, depth=0)  # At depth 0 its lists are never read.
+        labels = make_shortlists(X, reached, leaves, no_index, tail, size, scratch).labels
         if params.method != "pfastrexml":
             return Scored(labels, labels.data, tail, labels.data)
         log_forest = np.log(labels.data * tail.factors(labels.indices))
         log_score = params.alpha * log_forest + (1 - params.alpha) * self.log_tail(X, labels, params, scratch)
-        return Scored(labels, np.exp(log_score), NO_TAIL, labels.data)
+        root = max((1 - params.alpha) * params.gamma / _STEEPEST_TAIL, 1)
+        return Scored(labels, np.exp(log_score / root), NO_TAIL, labels.data)
 
     def log_tail(self, X: Csr, labels: Csr, params: Params, scratch: Scratch) -> F32:
         """log P_tail for each of the rows' labels."""

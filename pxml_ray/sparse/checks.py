@@ -55,12 +55,23 @@ def _view_as(array: Any, dtype: type) -> Any:
 def _as_scipy_csr(matrix: Any, name: str) -> sp.csr_array:
     try:
         table = matrix if sp.issparse(matrix) else np.asarray(matrix, dtype=np.float32)
+        if getattr(table, "format", None) in ("csc", "bsr", "coo"):
+            table = _checked_copy(table)
         rows = sp.csr_array(table) if table.ndim == 2 else None
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must be a matrix of numbers: {error}") from None
     if rows is None:
         raise InputError(f"{name} must have two dimensions, rows and columns, not the shape {table.shape}")
     return rows
+
+
+def _checked_copy(matrix: Any) -> Any:
+    """SciPy converts a matrix without looking at its indices, and a bad one would crash the process."""
+    if matrix.format == "coo":
+        return sp.coo_array((matrix.data, matrix.coords), matrix.shape)
+    copy = matrix.copy()
+    copy.check_format(full_check=True)
+    return copy
 
 
 _UNTIDY, _NOT_FINITE, _OUT_OF_RANGE, _BAD_OFFSETS = range(1, 5)

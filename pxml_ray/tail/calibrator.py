@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 from ..intrinsics import sealed, sigmoid, span
 from ..jit import F32, F32Table, hot_entry, inline
 from ..sparse import Csr, longest_row
-from .evidence import FOREST_LOGIT, MATCH, N_SIGNALS, SCORE, LabelFacts, gather_signals
+from .evidence import BEST_MATCH, BEST_SCORE, FOREST_LOGIT, MATCH, N_SIGNALS, SCORE, LabelFacts, gather_signals
 from .network import UNIT_WIDTH, Examples, add_correction, train_network
 from .shortlist import Scratch, Shortlists
+
+_ANCHOR_SHARE = 0.03
 
 
 def blend(score: Any, forest_logit: Any, match: Any) -> Any:
@@ -29,12 +31,27 @@ def fit_network(signals: F32Table, truth: NDArray[np.bool_], weights: F32, seed:
         return np.zeros((0, UNIT_WIDTH), np.float32)
     logits = blend(signals[:, SCORE], signals[:, FOREST_LOGIT], signals[:, MATCH])
     rates = np.minimum(np.float32(truth.mean()) + 8 * np.exp(np.minimum(logits, 0)), 1)
-    chosen = np.flatnonzero(truth | (np.random.default_rng(seed).random(len(truth), np.float32) < rates))
+    random = np.random.default_rng(seed)
+    chosen = np.flatnonzero(truth | (random.random(len(truth), np.float32) < rates))
     # Keeping false labels at some rate divides the odds by it; the offset leaves the network nothing to make up for.
     logits = logits[chosen] - np.log(rates[chosen])
     importance = weights[chosen] ** np.float32(0.75)
     examples = Examples(signals[chosen], logits, truth[chosen].astype(np.float32), importance / importance.mean())
-    return train_network(examples, seed)
+    anchors = _anchors(examples.signals, random)
+    return train_network(Examples(*map(np.concatenate, zip(examples, anchors, strict=True))), seed)
+
+
+def _anchors(signals: F32Table, random: np.random.Generator) -> Examples:
+    """A few made examples of very strong evidence, on which the blend counts as right.
+
+    An input close to a training row has such evidence. If no held-out row does, the network would guess wildly there.
+    """
+    made = signals[random.integers(len(signals), size=int(_ANCHOR_SHARE * len(signals)) + 1)]
+    for signal, low, high in (SCORE, 0.7, 1.1), (MATCH, 0.1, 0.6), (FOREST_LOGIT, -4, 3):
+        made[:, signal] = random.uniform(low, high, len(made))
+    made[:, [BEST_SCORE, BEST_MATCH]] = np.maximum(made[:, [BEST_SCORE, BEST_MATCH]], made[:, [SCORE, MATCH]])
+    logits = blend(made[:, SCORE], made[:, FOREST_LOGIT], made[:, MATCH])
+    return Examples(made, logits, 1 / (1 + np.exp(-logits)), np.ones(len(made), np.float32))
 
 
 @hot_entry

@@ -8,7 +8,7 @@ from ..select import keep_largest, sort_falling
 from ..sparse import Csr, empty_csr, finished, longest_row, row_length
 from ..tally import pruned_means
 
-_FEATURES_PER_LABEL = 100
+FEATURES_PER_LABEL = 100
 
 
 def squared_lengths(vectors: Csr) -> F32:
@@ -21,7 +21,7 @@ def index_entries(label_rows: Csr, X: Csr) -> Csr:
 
     A rare label's centroid has few entries, so they are large: a power of the count stops them filling the index.
     """
-    centroids = pruned_means(label_rows, X, _FEATURES_PER_LABEL)
+    centroids = pruned_means(label_rows, X, FEATURES_PER_LABEL)
     scales = 0.2 * (np.diff(label_rows.indptr) + 1) ** 0.2 / np.sqrt(squared_lengths(centroids) + 1e-12)
     return centroids.with_data(centroids.data * np.repeat(scales.astype(np.float32), np.diff(centroids.indptr)))
 

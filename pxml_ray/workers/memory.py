@@ -26,12 +26,12 @@ class Memory(NamedTuple):
 
 
 def usable_memory() -> int:
-    """The bytes that this process could hold, including those that it holds now."""
+    """The bytes that this process could take, besides those that it holds now."""
     limits = [path.read_text().strip() for path in _CONTAINER_LIMITS if path.exists()]
     held = psutil.Process().memory_info()
     # Pages of mapped files count as available already.
-    usable = psutil.virtual_memory().available + held.rss - getattr(held, "shared", 0)
-    return min([usable, *(int(limit) for limit in limits if limit != "max")])
+    private = held.rss - getattr(held, "shared", 0)
+    return min([psutil.virtual_memory().available, *(int(limit) - private for limit in limits if limit != "max")])
 
 
 def gigabytes(n_bytes: float) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 
-from pxml_ray import InputError, read_dataset, storage
+from pxml_ray import InputError, PfastreXML, read_dataset, storage
 from pxml_ray.data import pack_blocks, pack_dataset, packed, read_batches, request, source
 from pxml_ray.data.encoding import Encoded
 
@@ -52,6 +52,13 @@ def test_training_takes_the_mapped_arrays_themselves():
     assert all(map(is_mapped, (rows.X.indices, rows.X.data, rows.Y.indices, rows.Y.data)))
 
 
+def test_the_estimator_trains_on_a_packed_folder(save):
+    pack_dataset(save("rows.svm", FILES["rows.svm"]), "from file")
+    pack_blocks([(np.eye(4), np.eye(4))], "from blocks")
+    for folder, n_rows in ("from file", 3), ("from blocks", 4):
+        assert PfastreXML(backend="threads").fit(read_dataset(folder)).model_.n_rows == n_rows
+
+
 def test_a_sparse_text_is_held_once_when_read_and_not_at_all_when_packed(save, monkeypatch):
     monkeypatch.setattr(source, "_BLOCK_CHARACTERS", 2**13)
     save("rows.txt", "2000 500 2\n" + f"1 {' '.join(f'{i}:1' for i in reversed(range(500)))}\n" * 2000)
@@ -88,6 +95,7 @@ def test_only_a_packed_folder_is_replaced_and_a_failure_leaves_nothing(save, tmp
         ("Y.indptr", [0, 3], "X is 3 by 4, not 1 by 4"),
         ("Y.n_columns", [-1], "Y is 3 by -1"),
         ("X.data", [1, np.nan, 1], "NaN"),
+        ("label_names", list(b"\xfe\0"), "not UTF-8"),
         ("ids", list(b"1\0"), "do not fit each other"),
     ],
 )

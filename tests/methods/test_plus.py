@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import scipy.sparse as sp
 
 from pxml_ray import PfastreXML
 from pxml_ray.metrics import evaluate, inverse_propensity
@@ -41,3 +42,14 @@ def test_dense_signed_rows_with_a_large_shared_offset():
     X = random.normal(size=(100, 64))[classes] + random.normal(size=(1500, 64)) + 10 * random.normal(size=64)
     model = PfastreXML().fit(X[:1200], np.eye(100)[classes[:1200]])
     assert (model.predict_topk(X[1200:], 1, tail_weight=0)[0].ravel() == classes[1200:]).mean() > 0.95
+
+
+@pytest.mark.parametrize(("n_distinct", "n_copies"), [(100, 50), (300, 20), (5000, 1)])
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_training_row_gets_its_label_though_no_held_out_row_could(n_distinct, n_copies, seed):
+    random, rows = np.random.default_rng(seed), np.repeat(np.arange(n_distinct), n_copies)
+    X = sp.csr_array(np.eye(1000, dtype=bool)[random.integers(0, 1000, (n_distinct, 5))].any(axis=1))
+    Y = sp.hstack([sp.eye_array(n_distinct), sp.csr_array(np.eye(20)[random.integers(0, 20, n_distinct)])], "csr")
+    labels, _, chances = PfastreXML().fit(X[rows], Y[rows]).model_.rank(X, 1)
+    assert Y[np.arange(n_distinct), labels[:, 0]].mean() > 0.99
+    assert chances.mean() > 0.4

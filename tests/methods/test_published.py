@@ -21,3 +21,8 @@ def test_scores_follow_the_papers(topics, method):
     labels, scores = ranker.top_k(rows, 3)
     np.testing.assert_allclose(scores, -np.sort(-expected)[:, :3], rtol=1e-4)
     np.testing.assert_allclose(scores, np.take_along_axis(expected, labels, 1), rtol=1e-4)
+
+
+def test_a_steep_tail_does_not_underflow(topics):
+    labels, scores = topics.fit(method="pfastrexml", n_trees=2, alpha=0, gamma=200).top_k(topics.test_X, 5)
+    assert (scores[labels >= 0] > 1e-30).all()

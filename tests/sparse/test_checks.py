@@ -33,3 +33,11 @@ def test_an_untidy_matrix_is_tidied_and_left_as_it_was():
 def test_bad_matrices_are_refused(matrix, cause):
     with pytest.raises(InputError, match=cause):
         as_csr(matrix)
+
+
+@pytest.mark.parametrize("kind", ["csr", "csc", "bsr", "coo"])
+def test_an_index_out_of_range_is_refused_in_every_format(kind):
+    matrix = sp.csr_array(np.eye(2)).asformat(kind)
+    (matrix.row if kind == "coo" else matrix.indices)[-1] = 10**9
+    with pytest.raises(InputError):
+        as_csr(matrix)
