@@ -39,9 +39,11 @@ def _parse(content: bytes) -> dict[str, Any]:
 
 def _describe(error: yaml.MarkedYAMLError) -> str:
     mark: Any = error.problem_mark
-    line = mark.buffer.rstrip("\0").splitlines()[mark.line : mark.line + 1] or [""]
-    advice = "; use plain spaces" if {"\t", "\xa0"} & set(line[0]) else ""
-    return f"line {mark.line + 1}: {error.problem}, in {line[0]!r:.80}{advice}"
+    lines = (mark.buffer.rstrip("\0") + "\n").splitlines()[: mark.line + 1]
+    problem = f"line {mark.line + 1}: {error.problem}, in {lines[-1]!r:.80}"
+    # Neither shows in an editor, and YAML may stumble only on a later line.
+    odd = [number for number, line in enumerate(lines, 1) if "\t" in line or "\xa0" in line]
+    return f"{problem}; line {odd[-1]} has a tab or a no-break space: use plain spaces" if odd else problem
 
 
 class _Loader(yaml.BaseLoader):

@@ -17,7 +17,7 @@ def test_values_stay_as_they_were_typed(tmp_path, encoding):
     [
         (b"a: 1\nb: {c: 1, c: 2}", "line 2: c is given twice"),
         (b"a:\n\tb: 1", "line 2: .*use plain spaces"),
-        ("a:\xa01\nb: 2".encode(), "line 2: mapping values are not allowed"),
+        ("a:\xa01\nb: 2".encode(), "line 1 has a tab or a no-break space"),
         (b"a: [\n", "line 2: "),
         ("a: é".encode("cp1252"), "not UTF-8"),
         (b"- a", "expected a YAML file"),
