@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pxml_ray import PfastreXML
-from pxml_ray.jit import frozen
+from pxml_ray.kernels.jit import frozen
 from pxml_ray.methods.plus import Plus
 from pxml_ray.metrics import evaluate, inverse_propensity
 from pxml_ray.ranker import Ranker

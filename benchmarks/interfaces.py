@@ -23,7 +23,7 @@ import requests
 from pxml_ray import Model, PfastreXML, read_dataset, tracking
 from pxml_ray.data.text import Vocabulary
 from pxml_ray.evaluation import Comparison
-from pxml_ray.jit import compile_all
+from pxml_ray.kernels.jit import compile_all
 
 from .daemons import own_commands_first, ray_head
 from .generated import Generator, Shape

@@ -21,7 +21,7 @@ from .report import table
 # Each process loads its kernels first, and then waits, so that its idle memory can be read.
 _SCRIPT = """
 import time
-from pxml_ray import jit
+from pxml_ray.kernels import jit
 from pxml_ray.data import pack_dataset, read_dataset
 jit.compile_all()
 print(flush=True), input()

@@ -14,7 +14,7 @@ import numpy as np
 from pxml_ray import Dataset, Model, PfastreXML, read_dataset
 from pxml_ray.data.encoding import Encoded
 from pxml_ray.demo.data import load_ontology
-from pxml_ray.jit import compile_all
+from pxml_ray.kernels.jit import compile_all
 
 from . import sets
 from .environments import python_for

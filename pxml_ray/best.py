@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .errors import InputError
-from .intrinsics import signed, unsigned
-from .jit import F32, I64, U8, OutF32Table, OutI32Table, frozen, hot_entry, inline
+from .kernels.intrinsics import signed, unsigned
+from .kernels.jit import F32, I64, U8, OutF32Table, OutI32Table, frozen, hot_entry, inline
+from .kernels.select import keep_largest, sort_falling
 from .params import checked_number
 from .rarity import Tail, tail_factor
-from .select import keep_largest, sort_falling
 from .sparse import NO_VALUES, Csr, entries, longest_row, row_length
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .errors import InputError
-from .jit import frozen
+from .kernels.jit import frozen
 from .sparse import Csr
 
 Parts = TypeVar("Parts")

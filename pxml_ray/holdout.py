@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .intrinsics import float_bits, mix, unsigned
-from .jit import I64, entry
+from .kernels.intrinsics import float_bits, mix, unsigned
+from .kernels.jit import I64, entry
 from .sparse import Csr, entries
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .jit import F64, I32Table, entry
+from .kernels.jit import F64, I32Table, entry
 from .sparse import Csr, entries
 
 

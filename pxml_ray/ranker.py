@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .best import Filters, Ranking, checked_filters, write_best
 from .errors import InputError
 from .flat import flatten, unflatten
-from .jit import F32, I64, frozen
+from .kernels.jit import F32, I64, frozen
 from .methods.plus import Plus
 from .methods.published import Published
 from .params import Params, checked_number, parameters_of

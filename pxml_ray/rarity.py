@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .jit import F32, I64, frozen, inline
+from .kernels.jit import F32, I64, frozen, inline
 from .params import Params
 from .propensity import inverse_propensity_from_counts
 from .sparse import NO_VALUES

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .intrinsics import span, unsigned
-from .jit import F32, I64, frozen, hot_entry, inline
+from .kernels.intrinsics import span, unsigned
+from .kernels.jit import F32, I64, frozen, hot_entry, inline
 from .sparse import NO_VALUES, Csr, empty_csr, entries, finished, row_length
 
 _SAMPLE_ROWS = 20_000

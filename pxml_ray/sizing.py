@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from .jit import I64
+from .kernels.jit import I64
 from .params import Params
 from .sparse import Csr
 from .workers import Memory

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from .errors import InputError
 from .holdout import held_out_rows
-from .jit import I64, compile_all, frozen
+from .kernels.jit import I64, compile_all, frozen
 from .methods.base import TrainingRows
 from .methods.plus import Plus
 from .methods.plus_stages import grow_forest

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..jit import frozen
+from ..kernels.jit import frozen
 from ..sparse import Csr
 from .inputs import plain_name
 from .names import MAX_COLUMNS, NameLists, Names

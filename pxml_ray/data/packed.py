@@ -12,7 +12,7 @@ import numpy as np
 from .. import storage
 from ..errors import InputError
 from ..flat import flatten, unflatten
-from ..jit import F64, U8
+from ..kernels.jit import F64, U8
 from ..reading import AFTER_PARSING, Reading
 from ..scratch import nearest_existing
 from ..sparse import MAX_IDS, Csr, as_csr, check_csr

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from ..jit import F32, I32, I64, U8, entry, inline
+from ..kernels.jit import F32, I32, I64, U8, entry, inline
 from .source import BlockError
 
 _NEWLINE, _SPACE, _TAB, _COMMA, _COLON, _POINT, _PLUS, _MINUS, _ZERO, _NINE, _E = b"\n \t,:.+-09e"

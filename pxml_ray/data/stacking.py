@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
-from ..jit import frozen
+from ..kernels.jit import frozen
 from ..sparse import Csr
 
 _MAX_INT32 = 2**31 - 1

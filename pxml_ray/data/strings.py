@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..intrinsics import prefetch, signed
-from ..jit import I32, I64, U8, U32, entry, inline
+from ..kernels.intrinsics import prefetch, signed
+from ..kernels.jit import I32, I64, U8, U32, entry, inline
 
 ROW_END = b"\0\xff"  # UTF-8 has no such last byte.
 _ROW_MARK, _ZERO, _NINE = ROW_END[-1], ord("0"), ord("9")

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..jit import frozen
+from ..kernels.jit import frozen
 from ..sparse import Csr
 from .inputs import kind_of
 from .names import NameLists, Names, merged

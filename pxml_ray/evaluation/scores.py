@@ -9,7 +9,6 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
-from .. import jit
 from ..data import Names
 from ..data.dataset import Like
 from ..data.inputs import label_names_of
@@ -19,6 +18,7 @@ from ..data.pairs import parse_pairs
 from ..data.source import Source, opened
 from ..data.tables import open_table
 from ..errors import InputError
+from ..kernels import jit
 from ..sparse import NO_VALUES, Csr
 
 logger = logging.getLogger("pxml_ray")

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from ..blocks import Block, even_blocks
-from ..jit import F32
+from ..kernels.jit import F32
 from ..sizing import Size
 from ..sparse import Csr, check_csr, stack_rows
-from ..tally import pruned_means
+from ..sparse.tally import pruned_means
 from ..workers import Workers
 from .trees import Trees, check_trees
 

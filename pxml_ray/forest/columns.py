@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..intrinsics import ONE, signed, span, unsigned
-from ..jit import F32, F64, I64, U8, U32, inline, kernel, loop
+from ..kernels.intrinsics import ONE, signed, span, unsigned
+from ..kernels.jit import F32, F64, I64, U8, U32, inline, kernel, loop
 from ..sparse import Csr, entries, transpose
 
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..intrinsics import mix, sealed, signed, span, unsigned
-from ..jit import F32, I64, U8, U32, entry, inline, kernel, loop
+from ..kernels.intrinsics import mix, sealed, signed, span, unsigned
+from ..kernels.jit import F32, I64, U8, U32, entry, inline, kernel, loop
 from ..sparse import Csr, empty_csr, finished, with_room
 from .columns import Columns, columns_of, number_columns, number_in_children, partition_entries, partition_rows
 from .separator import Separator, fit_separator, new_separator, reset_separator

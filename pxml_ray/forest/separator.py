@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..intrinsics import ONE, sigmoid, span, unsigned
-from ..jit import F32, F64, U8, U32, inline, kernel, loop
+from ..kernels.intrinsics import ONE, sigmoid, span, unsigned
+from ..kernels.jit import F32, F64, U8, U32, inline, kernel, loop
 from .columns import Columns, column_entries, running_sums
 
 # A floor under p(1 - p) bounds the step on rows that are confidently wrong, in place of a line search.

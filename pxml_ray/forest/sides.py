@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..intrinsics import ONE, float_bits, mix, signed, span, unsigned
-from ..jit import F32, F64, U8, U32, inline, kernel, loop
+from ..kernels.intrinsics import ONE, float_bits, mix, signed, span, unsigned
+from ..kernels.jit import F32, F64, U8, U32, inline, kernel, loop
 from .columns import Columns, all_entries
 
 # Sums are ranked by the top bits of their float32 form, in steps of 1/8 octave, so nothing is sorted.

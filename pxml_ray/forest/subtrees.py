@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..dots import padded
-from ..intrinsics import sealed
-from ..jit import I32, I64, U32, entry, frozen
+from ..kernels.intrinsics import sealed
+from ..kernels.jit import I32, I64, U32, entry, frozen
 from ..params import Params
 from ..sizing import Size
 from ..sparse import Csr, row_numbers, stack_rows
+from ..sparse.dots import padded
 from ..workers import Workers
 from .growth import Grown, Growth, Sizes, grow_tree
 from .trees import Trees, join_trees

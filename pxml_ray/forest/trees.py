@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..dots import Probe, dot_rows
 from ..errors import InputError
-from ..intrinsics import sealed, signed, span
-from ..jit import F32, I32, U8, U32, I32Table, frozen, hot_entry, inline, loop
+from ..kernels.intrinsics import sealed, signed, span
+from ..kernels.jit import F32, I32, U8, U32, I32Table, frozen, hot_entry, inline, loop
 from ..sparse import MAX_IDS, Csr, check_csr, stack_rows
+from ..sparse.dots import Probe, dot_rows
 from .columns import partition_rows
 
 

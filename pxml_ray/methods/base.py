@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..jit import F32
+from ..kernels.jit import F32
 from ..rarity import Tail
 from ..sizing import Size
 from ..sparse import Csr

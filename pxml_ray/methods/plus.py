@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 from ..errors import InputError
 from ..forest import Forest, check_forest
 from ..forest.trees import find_leaves
-from ..jit import F32, I64, F32Table
+from ..kernels.jit import F32, I64, F32Table
 from ..params import Params
 from ..rarity import NO_TAIL, Tail
 from ..sizing import Size

@@ -9,15 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..blocks import Block, even_blocks
-from ..dots import new_probe, padded
 from ..forest import Forest, fill_leaves
 from ..forest.subtrees import grow_trees
 from ..forest.trees import Trees, find_leaves
 from ..holdout import first_copies
-from ..jit import F32, F32Table, I32Table, frozen
+from ..kernels.jit import F32, F32Table, I32Table, frozen
 from ..params import Params
 from ..rarity import NO_TAIL
 from ..sparse import NO_VALUES, Csr, stack_rows
+from ..sparse.dots import new_probe, padded
 from ..sparse.pieces import Piece, column_offsets, gather_columns, piece_of
 from ..tail.calibrator import fit_network
 from ..tail.centroids import index_depth, index_entries, index_lists

@@ -5,19 +5,19 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..blocks import Block, even_blocks
-from ..dots import padded
 from ..errors import InputError
 from ..forest import Forest, check_forest, fill_leaves
 from ..forest.subtrees import grow_trees
 from ..forest.trees import find_leaves
-from ..jit import F32, I64
+from ..kernels.jit import F32, I64
 from ..params import Params
 from ..rarity import NO_TAIL, Tail
 from ..sizing import Size
 from ..sparse import NO_VALUES, Csr, check_csr, stack_rows
+from ..sparse.dots import padded
+from ..sparse.tally import pruned_means
 from ..tail.centroids import squared_lengths
 from ..tail.shortlist import Index, Scratch, make_shortlists, shortlist_products
-from ..tally import pruned_means
 from ..workers import Workers
 from .base import Scored, TrainingRows
 

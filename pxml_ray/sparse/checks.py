@@ -6,8 +6,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from ..errors import InputError
-from ..intrinsics import ONE, span
-from ..jit import F32, I64, U32, entry
+from ..kernels.intrinsics import ONE, span
+from ..kernels.jit import F32, I64, U32, entry
 from .matrix import MAX_IDS, Csr
 
 

@@ -7,8 +7,8 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
-from ..intrinsics import ONE, sealed, signed, span, unsigned
-from ..jit import F32, I64, U32, entry, frozen, inline, kernel
+from ..kernels.intrinsics import ONE, sealed, signed, span, unsigned
+from ..kernels.jit import F32, I64, U32, entry, frozen, inline, kernel
 
 MAX_IDS = 2**31 - 1
 NO_VALUES: F32 = frozen(np.empty(0, np.float32))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..jit import I64, U32, frozen
+from ..kernels.jit import I64, U32, frozen
 from .matrix import Csr, stack_rows
 
 

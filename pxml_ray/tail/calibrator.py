@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..intrinsics import sealed, sigmoid, span
-from ..jit import F32, F32Table, hot_entry, inline
+from ..kernels.intrinsics import sealed, sigmoid, span
+from ..kernels.jit import F32, F32Table, hot_entry, inline
 from ..sparse import Csr, longest_row
 from .evidence import BEST_MATCH, BEST_SCORE, FOREST_LOGIT, MATCH, N_SIGNALS, SCORE, LabelFacts, gather_signals
 from .network import UNIT_WIDTH, Examples, add_correction, train_network

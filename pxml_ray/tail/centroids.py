@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..intrinsics import span, unsigned
-from ..jit import F32, entry, frozen
-from ..select import keep_largest, sort_falling
+from ..kernels.intrinsics import span, unsigned
+from ..kernels.jit import F32, entry, frozen
+from ..kernels.select import keep_largest, sort_falling
 from ..sparse import Csr, empty_csr, finished, longest_row, row_length
-from ..tally import pruned_means
+from ..sparse.tally import pruned_means
 
 FEATURES_PER_LABEL = 100
 

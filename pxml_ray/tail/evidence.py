@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..dots import prefetch_ahead
-from ..intrinsics import fast_exp, fast_log, sigmoid, signed, span, unsigned
-from ..jit import F32, F32Table, entry, frozen, inline, loop
+from ..kernels.intrinsics import fast_exp, fast_log, sigmoid, signed, span, unsigned
+from ..kernels.jit import F32, F32Table, entry, frozen, inline, loop
 from ..sparse import Csr, entries, longest_row, row_length
-from ..tally import pruned_means
+from ..sparse.dots import prefetch_ahead
+from ..sparse.tally import pruned_means
 from .shortlist import Scratch, Shortlists
 
 (

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..intrinsics import dense_dot, multiply_add, random_below, sealed, sigmoid, span
-from ..jit import F32, F32Table, entry, frozen, inline, loop
+from ..kernels.intrinsics import dense_dot, multiply_add, random_below, sealed, sigmoid, span
+from ..kernels.jit import F32, F32Table, entry, frozen, inline, loop
 from .evidence import N_SIGNALS
 
 # A network is a table with a row for each hidden unit: its weights on the signals, its bias, its output weight.

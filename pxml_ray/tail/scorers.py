@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..dots import add_multiple, dot, prefetch_ahead
-from ..intrinsics import ONE, mix, random_below, signed, span, unsigned
-from ..jit import F32, U8, U32, entry, inline, kernel, loop
+from ..kernels.intrinsics import ONE, mix, random_below, signed, span, unsigned
+from ..kernels.jit import F32, U8, U32, entry, inline, kernel, loop
 from ..sparse import Csr, empty_csr, entries, finished, with_room
+from ..sparse.dots import add_multiple, dot, prefetch_ahead
 
 CEILING = np.float32(0.25)
 LEAST_WEIGHT = np.float32(0.05)

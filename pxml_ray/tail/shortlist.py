@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..dots import Probe, dot_rows, new_probe, prefetch_ahead, prefetch_row
-from ..intrinsics import prefetch, sealed, signed, span, unsigned
-from ..jit import F32, U32, I32Table, ScratchF32, ScratchU32, hot_entry, loop
+from ..kernels.intrinsics import prefetch, sealed, signed, span, unsigned
+from ..kernels.jit import F32, U32, I32Table, ScratchF32, ScratchU32, hot_entry, loop
+from ..kernels.select import keep_largest
 from ..rarity import Tail, tail_factor
-from ..select import keep_largest
 from ..sparse import Csr, empty_csr, entries, finished, row_length
-from ..tally import Tally, add_entries, new_tally
+from ..sparse.dots import Probe, dot_rows, new_probe, prefetch_ahead, prefetch_row
+from ..sparse.tally import Tally, add_entries, new_tally
 
 
 class Index(NamedTuple):

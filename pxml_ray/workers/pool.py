@@ -8,7 +8,7 @@ from ray.exceptions import RayError
 from ray.util.placement_group import get_current_placement_group, placement_group, remove_placement_group
 
 from ..errors import InputError
-from ..jit import compile_all
+from ..kernels.jit import compile_all
 from .nodes import ACTOR_BYTES, bytes_to_declare, count_places, live_nodes
 from .records import code_digest
 from .stages import Finished, Stage

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from pxml_ray import blocks
-from pxml_ray.dots import new_probe
 from pxml_ray.forest import fill_leaves, subtrees
 from pxml_ray.forest.trees import find_leaves
 from pxml_ray.params import Params
 from pxml_ray.sparse import NO_VALUES, as_csr
+from pxml_ray.sparse.dots import new_probe
 from pxml_ray.training import train_ranker
 from pxml_ray.workers.threads import ThreadWorkers
 

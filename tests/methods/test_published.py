@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from pxml_ray.dots import new_probe
 from pxml_ray.forest.trees import find_leaves
 from pxml_ray.metrics import inverse_propensity
+from pxml_ray.sparse.dots import new_probe
 
 
 @pytest.mark.parametrize("method", ["fastxml", "pfastxml", "pfastrexml"])

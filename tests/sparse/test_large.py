@@ -5,12 +5,12 @@ import pytest
 
 from pxml_ray.forest.growth import Growth, Sizes, grow_tree
 from pxml_ray.holdout import hash_rows
-from pxml_ray.jit import frozen
+from pxml_ray.kernels.jit import frozen
 from pxml_ray.params import Params
 from pxml_ray.ranker import Ranker
 from pxml_ray.sparse import Csr, row_numbers
+from pxml_ray.sparse.tally import pruned_means
 from pxml_ray.tail.scorers import LabelBlock, fit_scorers
-from pxml_ray.tally import pruned_means
 from pxml_ray.training import train_ranker
 from pxml_ray.workers.threads import ThreadWorkers
 

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.optimize import minimize
 
-from pxml_ray.jit import frozen
+from pxml_ray.kernels.jit import frozen
 from pxml_ray.sparse import as_csr
 from pxml_ray.tail.scorers import CEILING, LEAST_WEIGHT, LabelBlock, fit_scorers
 

@@ -1,9 +1,9 @@
 import numpy as np
 
-from pxml_ray.dots import padded
 from pxml_ray.forest.trees import find_leaves
 from pxml_ray.rarity import NO_TAIL
 from pxml_ray.sparse import as_csr
+from pxml_ray.sparse.dots import padded
 from pxml_ray.tail import evidence
 from pxml_ray.tail.shortlist import make_shortlists, new_scratch, shortlist_products
 

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..kernels.intrinsics import random_below, signed, span, unsigned
+from ..kernels.jit import F32, ScratchF32, ScratchU32, entry, inline, loop
+from ..kernels.select import keep_largest
 from .dots import prefetch_ahead
-from .intrinsics import random_below, signed, span, unsigned
-from .jit import F32, ScratchF32, ScratchU32, entry, inline, loop
-from .select import keep_largest
-from .sparse import NO_VALUES, Csr, empty_csr, entries, finished, row_length, with_room
+from .matrix import NO_VALUES, Csr, empty_csr, entries, finished, row_length, with_room
 
 # Keeps a sum that cancels or underflows distinct from one never touched.
 _TRACE = np.float32(1e-30)

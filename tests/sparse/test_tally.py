@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from pxml_ray.jit import frozen
+from pxml_ray.kernels.jit import frozen
 from pxml_ray.sparse import NO_VALUES, Csr, as_csr
-from pxml_ray.tally import pruned_means
+from pxml_ray.sparse.tally import pruned_means
 
 tables = arrays(
     np.float32, array_shapes(min_dims=2, max_dims=2, max_side=7), elements=st.sampled_from([0, 0, 1, -1, 3])

@@ -131,7 +131,7 @@ def _numba_type(hint: Any) -> Any:
 
 @functools.cache
 def _kernel_sources_digest() -> str:
-    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))]
     kernels = b"".join(source for source in sources if b"jit import " in source)
     return hashlib.sha256(kernels).hexdigest()[:12]
 

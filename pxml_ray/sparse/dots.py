@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .intrinsics import dense_dot, prefetch, signed, span, unsigned
-from .jit import F32, U32, ScratchF32, ScratchU32, entry, inline, loop
-from .sparse import Csr, empty_csr, entries, finished, row_length, with_room
+from ..kernels.intrinsics import dense_dot, prefetch, signed, span, unsigned
+from ..kernels.jit import F32, U32, ScratchF32, ScratchU32, entry, inline, loop
+from .matrix import Csr, empty_csr, entries, finished, row_length, with_room
 
 # With few features, a vector that uses many of them is stored in full: cheap in space, and read without a search.
 _MOST_PADDED_WIDTH = 4096

@@ -1,0 +1,1 @@
+"""What every kernel is made with: compilation and its cache, single operations, and selection."""
