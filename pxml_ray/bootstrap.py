@@ -29,6 +29,11 @@ class Gain:
         resampled = gains[drawn].sum(axis=1) / np.maximum(wholes[drawn].sum(axis=1), 1e-300)
         return cls(before.value, after.value, *np.quantile(resampled, [0.025, 0.975]).tolist())
 
+    @property
+    def exceeds_standard_error(self) -> bool:
+        """A 95% interval is 3.92 standard errors wide."""
+        return self.after - self.before > ((self.high or 0) - (self.low or 0)) / 3.92
+
     def __str__(self) -> str:
         gain = f"{self.after - self.before:+.4f}"
         if self.low is not None and self.high is not None:

@@ -1,5 +1,6 @@
 """The order of a search: the defaults in full, then drafts of the other trials, then the finalists in full."""
 
+import logging
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,6 +28,8 @@ from .search import run_drafts
 from .split import Split
 from .trials import Ledger, Trial
 
+logger = logging.getLogger("pxml_ray")
+
 
 class Contest:
     """Each step does only what the ledger lacks, so a new sweep and a resumed one run alike."""
@@ -38,21 +41,29 @@ class Contest:
             raise InputError(f"workers_per_trial is {self.config.workers_per_trial}, but Ray has {cluster_cpus()} CPUs")
 
     def winner(self) -> Trial:
-        """The best finished trial. The defaults win a tie."""
+        """The best finished trial, unless it is ahead of the defaults only by noise."""
         if self._has_budget() or not self.ledger.default:
             self._search()
         self._try_finalists()
         if not self.ledger.finished:
             raise InputError(f"every trial failed; the last with {self.ledger.trials[-1].error}")
-        best = max(self.ledger.finished, key=lambda trial: self.config.merit(trial.metrics))
-        if self.config.merit(best.metrics) < 0:
-            raise InputError(
-                f"no trial reached the floor {self.config.floor}; the nearest: {best.describe(self.config)}"
-            )
-        return best
+        ranked = sorted(self.ledger.finished, key=lambda trial: self.config.merit(trial.metrics), reverse=True)
+        if self.config.merit(ranked[0].metrics) < 0:
+            nearest = ranked[0].describe(self.config)
+            raise InputError(f"no trial reached the floor {self.config.floor}; the nearest: {nearest}")
+        return next(filter(self._may_win, ranked))
 
     def gain(self, before: Trial, after: Trial) -> Gain:
         return Gain.between(self._terms(before), self._terms(after))
+
+    def _may_win(self, trial: Trial) -> bool:
+        """The one-standard-error rule: of several equally good fits, one is always ahead by luck."""
+        default = self.ledger.default
+        if default is None or trial == default or self.config.merit(default.metrics) < 0:
+            return True
+        if not (is_clear := self.gain(default, trial).exceeds_standard_error):
+            logger.info("Trial %d is within one standard error of the defaults, so it does not win.", trial.number)
+        return is_clear
 
     def _search(self) -> None:
         with self._workers() as workers:

@@ -5,7 +5,7 @@ import signal
 import numpy as np
 import psutil
 import pytest
-from pxml_ray.tuning import Range, SweepConfig, tune
+from pxml_ray.tuning import Range, SweepConfig, Trial, tune
 from pxml_ray.tuning.contest import Contest
 from pxml_ray.tuning.split import Split
 from pxml_ray.tuning.trials import Ledger
@@ -150,6 +150,26 @@ def test_a_resumed_search_drafts_on_the_defaults_tail_stage_again_and_repeats_no
     assert [trial.point for trial in longer.trials[:3]] == [trial.point for trial in first.ledger.trials]
     assert longer.trials[0] == first.ledger.trials[0]
     assert [(bool(trial.drafts), trial.error) for trial in longer.trials[2:]] == [(True, None)] * 3
+
+
+def test_a_trial_that_is_ahead_only_by_noise_does_not_win(contest):
+    search = contest(trials=1)
+    default, truth = search.winner(), search.split.Y_validation
+    plain, perfect = search.ledger.answers(default), np.full((truth.n_rows, 5), -1, np.int32)
+    for row, labels in enumerate(map(truth.row, range(truth.n_rows))):
+        perfect[row, : len(labels)] = labels[np.argsort(-search.split.weights[labels])]
+
+    def add_trial(answers):
+        return search.ledger.record(Trial({"c_delta": 2}, metrics=search.split.evaluate(answers, [5])), answers)
+
+    terms = search.split.terms("PSnDCG@5", plain)
+    losses, lucky = terms.wholes - terms.parts, plain.copy()
+    worst = losses.argmax()
+    slightly_worse = np.where(losses < 1e-9, terms.wholes, np.inf).argmin()
+    lucky[worst], lucky[slightly_worse, 1:] = perfect[worst], -1
+    assert add_trial(lucky).metrics["PSnDCG@5"] > default.metrics["PSnDCG@5"]
+    assert search.winner() == default
+    assert add_trial(perfect) == search.winner()
 
 
 def test_answers_that_a_crash_cut_short_are_made_again(contest, workdir):
