@@ -20,6 +20,7 @@ from pxml_ray.data import Dataset, pack_blocks, read_dataset
 from pxml_ray.model import Model
 from pxml_ray.sparse import as_csr
 from pxml_ray.training import memory_needed, warm_up
+from pxml_ray.workers.nodes import ACTOR_BYTES
 
 from . import sets
 from .compare import measure
@@ -79,7 +80,7 @@ def run(shape: Shape, scratch: Path, *options: str, serve: bool = False) -> Run:
 
 def _estimate(rows: Dataset, model: Model) -> int:
     memory = memory_needed(as_csr(rows.X), as_csr(rows.Y), model.params)
-    return memory.shared + memory.driver + CORES * memory.job
+    return memory.shared + memory.driver + CORES * (memory.job + ACTOR_BYTES)
 
 
 def _gigabytes(folder: Path) -> float:
