@@ -19,7 +19,6 @@ from . import metrics
 from .answers import Answer
 from .data import Dataset, Names
 from .data.inputs import as_inputs
-from .errors import InputError
 from .explanation import Explanation
 from .model import Model
 from .own_propensities import Propensities
@@ -210,15 +209,13 @@ class PfastreXML(BaseEstimator):  # type: ignore[misc]
 class Scorer:
     """For `scoring=` in scikit-learn: any metric of `evaluate`, such as "PSP@5", also at the end of a Pipeline."""
 
-    metric: str = "PSnDCG@5"
+    metric: str = metrics.DEFAULT_OBJECTIVE
     tail_weight: float | None = None
 
     def __post_init__(self) -> None:
-        (k,) = Names.of([self.metric.rpartition("@")[2]]).numbers().tolist()
-        if self.metric not in (known := metrics.evaluate([[1]], [[0]], [1], [max(k, 1)])):
-            raise InputError(f"unknown metric {self.metric!r}; choose from {', '.join(known)}, or another k")
+        metrics.cutoff(self.metric)
 
     def __call__(self, estimator: Any, X: Any, y: Any) -> float:
         while isinstance(estimator, Pipeline):
             X, estimator = estimator[:-1].transform(X) if len(estimator) > 1 else X, estimator[-1]
-        return float(estimator.evaluate(X, y, [int(self.metric.rpartition("@")[2])], self.tail_weight)[self.metric])
+        return float(estimator.evaluate(X, y, [metrics.cutoff(self.metric)], self.tail_weight)[self.metric])

@@ -53,6 +53,7 @@ class Model(Contents):
         seen = record_of(rows)
         del dataset, rows
         own = None if propensities is None else own_weights(propensities, names, counts).by_name(names)
+        # Popped, so that training holds the last references.
         ranker = train_ranker(matrices.pop(0), matrices.pop(), params, workers, own)
         return cls(ranker, names, vocabulary, counts, n_rows, *pair, shown, reading, seen)
 

@@ -1,13 +1,14 @@
 """Arrays to and from the bytes of NumPy's .npy format, with no copy and no pickle."""
 
 import io
-import math
 import mmap
 from typing import Any
 
 import numpy as np
 from numpy.lib import format
 from numpy.typing import NDArray
+
+_PREAMBLE = 10  # bytes, the last two of which give the length of the header
 
 
 def npy_parts(array: NDArray[Any]) -> tuple[bytes, memoryview]:
@@ -19,13 +20,15 @@ def npy_parts(array: NDArray[Any]) -> tuple[bytes, memoryview]:
     return header.getvalue(), array.reshape(-1).view(np.uint8).data
 
 
-def mapped_array(content: mmap.mmap) -> NDArray[Any]:
-    """A view of a mapped file's array, or a ValueError."""
+def mapped_array(content: mmap.mmap, dtype: Any, shape: Any) -> NDArray[Any]:
+    """A view of a mapped file's array, or a ValueError if it does not have this type and shape.
+
+    The header is not parsed: NumPy does that with `ast`, which fails at random on threads in Python 3.11.
+    """
+    start = _PREAMBLE + int.from_bytes(content[_PREAMBLE - 2 : _PREAMBLE], "little")
     try:
-        format.read_magic(content)
-        shape, fortran_order, dtype = format.read_array_header_1_0(content)
-    except Exception as error:  # The header is Python source, and a damaged one fails in many ways.
-        raise ValueError("its header is damaged") from error
-    if fortran_order or dtype.kind not in "buif" or content.tell() + math.prod(shape) * dtype.itemsize != len(content):
-        raise ValueError("its header does not describe its content")
-    return np.frombuffer(content, dtype, offset=content.tell()).reshape(shape)
+        if np.dtype(dtype).kind in "buif" and min(shape, default=0) >= 0:
+            return np.frombuffer(content, dtype, offset=start).reshape(shape)
+    except (TypeError, ValueError, OverflowError, SyntaxError):
+        pass
+    raise ValueError("its content does not have the manifest's type and shape")

@@ -15,6 +15,9 @@ from .storage import MANIFEST, is_array_file
 
 DEFAULT_WORKDIR = Path("pxml-work")
 NAME_PATTERN = r"^\w[\w.-]{0,199}$"  # Of a registered model: it goes into URIs and queries.
+_URL = re.compile(r"""(?<=://)[^\s"]+|(?<=\w:/)[^\s"/]+:[^\s"]+""")  # A Path makes one slash of two.
+_CREDENTIALS = re.compile(r"^(?:[^/:@]*:(?!\d+/).*|[^/?]*)@")
+_QUERY_VALUE = re.compile(r"(?<==)[^&']*[^&':,.;)]")
 
 
 def check_name(name: str) -> None:
@@ -32,7 +35,7 @@ def _lasts(path: Path) -> bool:
     return "/runtime_resources/working_dir_files/" not in path.resolve().as_posix()
 
 
-def _local_path(out: str) -> Path | None:
+def local_path(out: str) -> Path | None:
     return None if "://" in out and not out.startswith("file://") else Path(out.removeprefix("file://")).expanduser()
 
 
@@ -41,9 +44,11 @@ def checkpoint_folder(out: str | None, name: str | None, chosen: Path | None, wo
 
     It is in `chosen`, or else in the first place that can keep it: beside the model, the work folder, the user's cache.
     """
-    model = path.resolve() if out and (path := _local_path(out)) else None
+    model = path.resolve() if out and (path := local_path(out)) else None
     own = f"{xxh3_64_hexdigest(ascii(model or out or name).encode())}.checkpoints"
     if chosen:
+        if ":/" in str(chosen):
+            raise InputError("--checkpoint-dir must be a folder on the driver's disk, not a URL")
         check_lasting(chosen, "give --checkpoint-dir an absolute path")
         places = [chosen / own]
     else:
@@ -58,7 +63,7 @@ def checkpoint_folder(out: str | None, name: str | None, chosen: Path | None, wo
 @contextmanager
 def destination(out: str, is_folder: bool = False) -> Iterator[Path]:
     """A local path to write the result to. If `out` is a URL, it is uploaded when the block ends well."""
-    if path := _local_path(out):
+    if path := local_path(out):
         check_lasting(path, "give --out an absolute path or a URL")
         yield path
         return
@@ -80,7 +85,7 @@ def destination(out: str, is_folder: bool = False) -> Iterator[Path]:
 @contextmanager
 def local_folder(source: str) -> Iterator[str]:
     """`source` if it is a path, else a temporary copy of the folder at that URL."""
-    if path := _local_path(source):
+    if path := local_path(source):
         yield str(path)
         return
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -101,4 +106,10 @@ def _remote(url: str, action: str) -> Iterator[tuple[Any, str]]:
 
 
 def without_password(text: str) -> str:
-    return re.sub(r"(://[^/:\s]*):[^/\s]*@", r"\1:***@", text)
+    """With the credentials and the query values of its URLs masked: either may be a password, token or signature."""
+    return _URL.sub(_masked, text)
+
+
+def _masked(url: re.Match[str]) -> str:
+    address, mark, query = _CREDENTIALS.sub("***@", url[0]).partition("?")
+    return address + mark + _QUERY_VALUE.sub("***", query)

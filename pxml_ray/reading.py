@@ -58,7 +58,7 @@ class Reading:
     repeats: bool | None = _option("Suggest items that a user already has.", bool, kept=True)
     word_ngrams: int | None = _option("The longest run of words that is a term; 0 for none.", int, (0, 4), use="fit")
     char_ngrams: int | None = _option("The length of character n-grams; 0 for none.", int, (0, 8), use="fit")
-    learn_names: bool | None = _option("Train on the display names too, as by default.", bool, use="fit")
+    learn_names: bool | None = _option("Train on the display names too, as by default.", bool, kept=True, use="fit")
     trained_until: float | None = _option("The time of a log's last training event.", float, kept=True, use="none")
 
     @classmethod

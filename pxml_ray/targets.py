@@ -1,5 +1,6 @@
 """The estimator's X and y as a Dataset: y may be a 0/1 matrix, or each row's label names or ids."""
 
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
@@ -22,6 +23,8 @@ def as_dataset(X: Any, Y: Any, known: Names | None = None) -> Dataset:
         return X
     if Y is None:
         raise InputError("X requires y to be passed, but the target y is None: give the rows' labels, or a Dataset")
+    if isinstance(Y, Iterator):
+        Y = list(Y)
     if (lists := _label_lists(Y)) is not None:
         ids = Names.of(set(chain.from_iterable(lists))).numbers().tolist()
         are_columns = min(ids, default=0) >= 0 and max(ids, default=0) < len(ids) + _MAX_UNUSED_IDS

@@ -4,7 +4,6 @@ import json
 
 import numpy as np
 import pytest
-from xxhash import xxh3_64_hexdigest
 
 from pxml_ray import InputError, Model
 from pxml_ray.storage.manifest import manifest_bytes
@@ -79,13 +78,11 @@ def test_a_false_list_of_arrays_is_refused(saved, tmp_path, entries):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"),
-    [(b"NUMPY", b"OTHER"), (b"'<i8'", b"'|O' "), (b"'<i8'", b"'<i4'"), (b"(6", b"(9"), (b"), }", b"((((")],
+    "layout",
+    [{"dtype": "object"}, {"dtype": "int32"}, {"dtype": "(("}, {"shape": [9]}, {"shape": [-1]}, {"shape": "x"}],
 )
-def test_a_false_header_is_refused(saved, tmp_path, old, new):
-    path = tmp_path / (entry := saved["arrays"]["rows.seen"])["file"]
-    path.write_bytes(path.read_bytes().replace(old, new, 1))
-    entry["checksum"] = xxh3_64_hexdigest(path.read_bytes())
+def test_a_false_type_or_shape_is_refused(saved, tmp_path, layout):
+    saved["arrays"]["rows.seen"] |= layout
     reseal(tmp_path, saved)
-    with pytest.raises(InputError, match="has been altered: its header"):
+    with pytest.raises(InputError, match="has been altered: its content"):
         Model.load(tmp_path)

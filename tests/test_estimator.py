@@ -149,6 +149,10 @@ def test_takes_labels_as_ids_or_names(Y, first):
         assert fitted.predict_topk(DENSE[:1], 1)[0].tolist() == [[int(first)]]
 
 
+def test_labels_may_come_from_a_generator():
+    assert list(PfastreXML().fit(["green tea", "old map"], ([name] for name in "ab")).label_names) == ["a", "b"]
+
+
 def test_a_frame_of_texts_is_joined(model, train):
     halves = pd.DataFrame([text.split(" ", 1) for text in train.X], columns=["title", "body"])
     assert clone(model).fit(halves, train.Y).answers(halves) == model.answers(train.X)

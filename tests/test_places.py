@@ -7,7 +7,7 @@ import pytest
 
 from pxml_ray import InputError
 from pxml_ray.cli import main
-from pxml_ray.places import checkpoint_folder
+from pxml_ray.places import checkpoint_folder, without_password
 
 
 @pytest.fixture
@@ -63,17 +63,18 @@ def test_models_and_answers_can_be_at_urls(pxml, job_folder, tmp_path):
     assert not list(job_folder.iterdir())
 
 
-def test_checkpoints_go_where_they_last(
-    job_folder,
-    tmp_path,
-):
+def test_checkpoints_go_where_they_last(job_folder, tmp_path):
     model, work = tmp_path / "model", tmp_path / "work"
     assert checkpoint_folder("~/model", None, None, work) == tmp_path / "model.checkpoints"
     assert checkpoint_folder(str(model), None, tmp_path / "chosen", None).parent == tmp_path / "chosen"
     assert checkpoint_folder(None, "tags", None, work).parent == work
     first, second = (checkpoint_folder(f"s3://bucket/{name}", None, None, None) for name in "ab")
     assert (first.parent, first != second) == (tmp_path / ".cache/pxml-ray", True)
-    for chosen, reason in (Path("relative"), "would be lost"), (model, "outside the model's"):
+    for chosen, reason in (
+        (Path("relative"), "would be lost"),
+        (model, "outside the model's"),
+        (Path("s3://b"), "a URL"),
+    ):
         with pytest.raises(InputError, match=reason):
             checkpoint_folder(str(model), None, chosen, None)
 
@@ -84,3 +85,47 @@ def test_a_failed_upload_can_be_repeated(pxml, tmp_path, monkeypatch):
     assert pxml("train ROWS --backend threads --out memory://again/model")[0] == 0
     assert pxml("predict memory://again/model --text w0x0")[0] == 0
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("url", "shown"),
+    [
+        ("postgresql://me:pw@host:5432/db", "postgresql://***@host:5432/db"),
+        ("http://me:p/w@?@host/a", "http://***@host/a"),
+        ("https://TOKEN@host/a", "https://***@host/a"),
+        ("http:/me:pw@host/a", "http:/***@host/a"),
+        (
+            "https://host/day=3/a?X-Amz-Signature=f00&password=pw",
+            "https://host/day=3/a?X-Amz-Signature=***&password=***",
+        ),
+        ("http://host:5000/a@b", "http://host:5000/a@b"),
+        ("models:/tags@champion", "models:/tags@champion"),
+    ],
+)
+def test_secrets_in_urls_are_masked(url, shown):
+    assert without_password(f'cannot read {url}: {{"file": "{url}"}}') == f'cannot read {shown}: {{"file": "{shown}"}}'
+
+
+def test_a_notice_holds_no_password(pxml, text_model, tmp_path):
+    text_model.save(tmp_path / "model")
+    fsspec.filesystem("memory").pipe_file("/me:SECRET@host/deny.txt", b"unknown\n")
+    code, _, err = pxml(f"predict {tmp_path}/model --text tea --deny memory://me:SECRET@host/deny.txt")
+    assert (code, "not the model's" in err, "SECRET" in err) == (0, True, False)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "predict model rows.csv --out=~/rows.csv",
+        "predict model ~/rows.csv --out file://rows.csv",
+        "predict model ROWS --out model/manifest.json",
+        "evaluate model rows.csv --report=~/rows.csv",
+        "evaluate model ROWS --label-file rows.csv --report rows.csv",
+    ],
+)
+def test_an_input_is_never_overwritten_however_it_is_named(pxml, text_model, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    text_model.save("model")
+    Path("rows.csv").write_text("text,labels\ntea,tag 1\n")
+    assert "would overwrite the input" in pxml(command)[2]

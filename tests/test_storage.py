@@ -1,4 +1,5 @@
 import errno
+import gc
 import json
 import mmap
 import resource
@@ -6,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
@@ -138,3 +140,26 @@ def test_readers_get_one_whole_model_while_two_writers_replace_it(tmp_path):
             assert {int(array[0]) for array in arrays.values()} == {manifest["n"] % 3}
     assert [each.result() for each in saves] == [None] * 40
     assert len(list(tmp_path.iterdir())) == 9
+
+
+def test_a_sound_folder_always_loads_on_threads(tmp_path):
+    class Yielding:
+        """Garbage whose collection lets other threads run. Python 3.11's `ast` fails if that happens inside it."""
+
+        def __init__(self):
+            self.cycle = self
+
+        def __del__(self):
+            time.sleep(0)
+            if loading:
+                Yielding()
+
+    write_folder(tmp_path / "model", {}, {f"array{number}": np.arange(number) for number in range(30)})
+    loading, thresholds = Yielding(), gc.get_threshold()
+    Yielding()
+    gc.set_threshold(10)
+    try:
+        assert [len(read_folder(tmp_path / "model")[1]) for _ in range(30)] == [30] * 30
+    finally:
+        loading = None
+        gc.set_threshold(*thresholds)

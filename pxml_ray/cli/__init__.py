@@ -32,6 +32,7 @@ def main(args: Sequence[str] | None = None) -> None:
     args = sys.argv[1:] if args is None else args
     logger = logging.getLogger("pxml_ray")
     handler = logging.StreamHandler()
+    handler.setFormatter(_SafeFormat())
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     logger.propagate = False
@@ -76,10 +77,19 @@ def _options(
 
 
 def _describe(error: Exception) -> str:
-    """One line that holds no password, and nothing that could steer the terminal."""
+    has_file = isinstance(error, OSError) and error.filename
+    text = f"{error.filename}: {error.strerror}" if has_file else str(error)  # type: ignore[attr-defined]
+    return _safe(" ".join(text.splitlines())) or type(error).__name__
+
+
+class _SafeFormat(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return "\n".join(map(_safe, super().format(record).split("\n")))
+
+
+def _safe(line: str) -> str:
+    """With no password, and nothing that could steer the terminal."""
     from ..places import without_password
     from .outputs import printable
 
-    has_file = isinstance(error, OSError) and error.filename
-    text = f"{error.filename}: {error.strerror}" if has_file else str(error)  # type: ignore[attr-defined]
-    return printable(without_password(" ".join(text.splitlines()))) or type(error).__name__
+    return printable(without_password(line))

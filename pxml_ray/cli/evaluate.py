@@ -64,9 +64,7 @@ def evaluate(
     from .outputs import open_output, printable
 
     *sources, data = paths
-    check_not_an_input(
-        "--report", report, *paths, train, propensities, deny, reading.get("vocab"), reading.get("filter_file")
-    )
+    check_not_an_input("--report", report, reading, *paths, train, propensities, deny)
     with ExitStack() as stack:
         page = stack.enter_context(open_output(stack.enter_context(destination(report)))) if report else None
         models = {each: load_model(each, tracking_uri, workdir) for each in sources if not _is_score_file(each)}

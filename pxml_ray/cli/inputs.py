@@ -50,10 +50,22 @@ def input_batches(
     return read_batches(data, model, **reading)
 
 
-def check_not_an_input(option: str, out: str | None, *inputs: str | None) -> None:
-    for path in filter(None, inputs):
-        if out and Path(out).is_file() and Path(path).is_file() and Path(out).samefile(path):
+def check_not_an_input(option: str, out: str | None, reading: dict[str, Any], *inputs: str | None) -> None:
+    """Refuse an output that is an input, a file that a reading option names, or a file of an input folder."""
+    from ..places import local_path
+
+    if not (target := local_path(out) if out else None) or not target.is_file():
+        return
+    files = [value for name, value in reading.items() if name == "vocab" or name.endswith("_file")]
+    for path in map(local_path, filter(None, [*inputs, *files])):
+        if path and path.exists() and (target.samefile(path) or _is_stored_in(target, path)):
             raise InputError(f"{option} {out} would overwrite the input")
+
+
+def _is_stored_in(file: Path, folder: Path) -> bool:
+    from ..storage import MANIFEST, is_array_file
+
+    return file.resolve().parent.samefile(folder) and (file.name == MANIFEST or is_array_file(file.name))
 
 
 def load_model(source: str, tracking_uri: str | None, workdir: Path | None) -> "Model":

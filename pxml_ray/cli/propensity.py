@@ -33,7 +33,7 @@ def propensity(
 
     if bool(hierarchy) == bool(audit):
         raise InputError("give one of --hierarchy and --audit")
-    check_not_an_input("--plot", plot, data, hierarchy, audit)
+    check_not_an_input("--plot", plot, reading, data, hierarchy, audit)
     with open_plot(plot) as save:
         train = read_dataset(data, **reading)
         if hierarchy:

@@ -25,7 +25,7 @@ from .options import (
     Workdir,
     reads_files,
 )
-from .parameters import given_parameters
+from .parameters import given_parameters, inherited
 
 logger = logging.getLogger("pxml_ray")
 
@@ -37,7 +37,7 @@ def train(
     register: Annotated[str | None, Option(metavar="NAME", help="Add it to the MLflow registry.")] = None,
     params_from: Annotated[str | None, Option(metavar="MODEL", help="Start from this model's settings.")] = None,
     method: Annotated[str | None, Option(help=", ".join(METHODS), show_default=DEFAULT_METHOD)] = None,
-    config: Annotated[Path | None, Option(help="A YAML file of parameters, such as `n_trees: 20`.")] = None,
+    config: Annotated[str | None, Option(help="A YAML file of parameters, such as `n_trees: 20`.")] = None,
     settings: Annotated[
         list[str] | None, Option("--set", metavar="NAME=VALUE", help="A parameter; overrides --config. Repeatable.")
     ] = None,
@@ -65,7 +65,7 @@ def train(
     from ..data import read_beside, read_dataset
     from ..metrics import cutoff
     from ..model import Model
-    from ..places import check_name, checkpoint_folder, destination, without_password
+    from ..places import check_name, checkpoint_folder, destination
     from ..storage import check_destination
     from ..workers.backends import open_workers
     from ..workers.checkpoints import open_checkpoints
@@ -74,7 +74,7 @@ def train(
     given: dict[str, Any] = given_parameters(config, settings or []) | ({"method": method} if method else {})
     if params_from:
         earlier = load_model(params_from, tracking_uri, workdir)
-        given, reading = earlier.settings | given, earlier.reading_options | reading
+        given, reading = inherited(earlier.settings, given.get("method")) | given, earlier.reading_options | reading
         if earlier.own_weights is not None and not propensities:
             raise InputError(f"{params_from} was trained with its own propensities: give --propensities too")
     a, b = checked_evaluation_pair(given.pop("evaluation_a", DEFAULT_A), given.pop("evaluation_b", DEFAULT_B))
@@ -113,5 +113,5 @@ def train(
             outcome = gate.register(run, register, promote is not False)
             print(json.dumps(asdict(outcome)) if as_json else outcome)
     sizes = f"{model.n_rows:,} rows, {model.ranker.n_features:,} features and {len(model.label_names):,} labels"
-    saved = f" Saved to {without_password(out)}." if out else ""
+    saved = f" Saved to {out}." if out else ""
     logger.info(f"Trained {params.method} on {sizes} in {perf_counter() - started:.1f} s.{saved}")

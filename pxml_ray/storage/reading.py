@@ -54,6 +54,6 @@ def _checked_array(entry: Mapping[str, Any], content: mmap.mmap) -> NDArray[Any]
     try:
         if xxh3_64_hexdigest(content) != entry.get("checksum"):
             raise ValueError("its checksum is wrong")
-        return mapped_array(content)
+        return mapped_array(content, entry.get("dtype"), entry.get("shape"))
     except ValueError as error:
         raise InputError(f"{entry['file']} has been altered: {error}") from None

@@ -124,12 +124,18 @@ class Gate:
                 champion = Model.load(registry.folder(rival))
             if self.promotion_rows is not None:
                 return self._on_promotion_rows(self.promotion_rows, champion)
-            if entry.tags.get(_DATA_TAG) == self._data:
-                return self._on_validation_scores(champion, Validation(**json.loads(entry.tags[_VALIDATION_TAG])))
+            if entry.tags.get(_DATA_TAG) == self._data or self._lacks_common_clock(champion):
+                stored = Validation(**json.loads(entry.tags.get(_VALIDATION_TAG, "{}")))
+                return self._on_validation_scores(champion, stored)
             return self._on_new_rows(champion)
         except InputError as error:
             advice = f"`pxml models promote {registry.name}` promotes it all the same"
             return Verdict(False, "not_comparable", f"it cannot be compared with version {rival}: {error}; {advice}")
+
+    def _lacks_common_clock(self, champion: Model) -> bool:
+        """In a log with no times and no overall order, places run from 0 to 1, and do not show which events are new."""
+        log = self.train.log
+        return log is not None and log.are_dates is None and min(log.times.max(), _trained_until(champion)) <= 1
 
     def _on_promotion_rows(self, rows: Dataset, champion: Model) -> Verdict:
         if self.train.log is None:
@@ -155,7 +161,7 @@ class Gate:
         return self._compare("new_rows", "new rows", champion, self._fitted_like(self.model, fit), rows)
 
     def _on_validation_scores(self, champion: Model, stored: Validation) -> Verdict:
-        """The champion has seen every row. A score that is missing, or has another yardstick, is made by a new fit."""
+        """The champion may have seen any row. A missing score, or one by another yardstick, takes a new fit."""
         share, seed, *_ = self.validation or stored
         fit, rows = self.train.split(share, seed)
         _check_enough(rows)
@@ -172,13 +178,15 @@ class Gate:
 
         self.validation = wanted._replace(scores=(own := scores(self.model, self.validation)))
         before, after = scores(champion, stored)[self._metric], own[self._metric]
-        return self._verdict("validation_scores", "validation rows of the unchanged data", rows, Gain(before, after))
+        return self._verdict("validation_scores", "validation rows", rows, Gain(before, after))
 
     def _compare(self, basis: str, what: str, champion: Model, candidate: Model, rows: Dataset) -> Verdict:
         _check_enough(rows)
         return self._verdict(basis, what, rows, gain_on(rows, champion, candidate, self._metric))
 
     def _verdict(self, basis: str, what: str, rows: Dataset, gain: Gain) -> Verdict:
+        if gain.after == gain.before == 0:
+            raise InputError(f"both score 0 on {len(rows):,} {what}, so check the labels")
         promoted = gain.after >= gain.before
         reason = (
             f"{'no worse' if promoted else 'worse'} than the champion on {len(rows):,} {what}, {self._metric} {gain}"

@@ -61,7 +61,7 @@ def explained(what_failed: str) -> Iterator[None]:
     """Turn the store's failures into one line, with no password in it."""
     try:
         yield
-    except (MlflowException, SQLAlchemyError, OSError) as error:
+    except (MlflowException, SQLAlchemyError, OSError, ImportError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise InputError(without_password(f"{what_failed}: {cause}")) from error
 

@@ -15,5 +15,5 @@ def test_an_error_shows_no_password_and_cannot_steer_the_terminal(capsys):
     with pytest.raises(SystemExit, match="1"):
         main(["reproduce", "unknown://me:secret@nowhere/\x1b[2J.yaml", "folder"])
     message = capsys.readouterr().err
-    assert "me:***@nowhere/\\x1b[2J.yaml" in message
+    assert "//***@nowhere/\\x1b[2J.yaml" in message
     assert "secret" not in message

@@ -8,6 +8,7 @@ import pytest
 
 from pxml_ray import Model, tracking
 from pxml_ray.cli import main
+from pxml_ray.params import Params
 
 WEAK = "--set method=fastxml --set n_trees=1 --set max_leaf_size=5000"
 
@@ -110,6 +111,30 @@ def test_a_log_is_judged_on_events_after_the_champions(pxml, folder):
     assert outcomes == [(True, "first", "1"), (True, "new_rows", "2"), (False, "not_comparable", "2")]
 
 
+@pytest.mark.parametrize("order", ["any", "rows"])
+def test_a_grown_log_without_times_is_judged_by_fitting_both_again(pxml, folder, order):
+    random = np.random.default_rng(0)
+    events = [f"u{user},i{user % 10}x{random.integers(20)}" for user in range(300) for _ in range(10)]
+    outcomes = []
+    for n_events, options in (2000, ""), (2500, ""), (3000, WEAK):
+        (folder / "log.csv").write_text("\n".join(["user,item", *events[:n_events]]))
+        outcomes.append(brief(pxml(f"train log.csv --register {order} --order {order} {options}")))
+    assert outcomes[1:] == [(True, "validation_scores", "2"), (False, "validation_scores", "2")]
+
+
+def test_a_candidate_that_learnt_nothing_is_not_promoted(pxml, folder):
+    rows = [json.loads(line) for line in (folder / "day1.jsonl").read_text().splitlines()]
+    (folder / "ids.jsonl").write_text("\n".join(json.dumps(row | {"labels": [at]}) for at, row in enumerate(rows)))
+    pxml("train day0.jsonl --register ids")
+    assert brief(pxml("train ids.jsonl --register ids")) == (False, "not_comparable", "1")
+
+
+def test_another_method_inherits_only_what_was_chosen(pxml):
+    pxml("train day0.jsonl --register heir --set c_delta=3")
+    pxml("train day0.jsonl --register heir --params-from models:/heir/1 --method fastxml --no-promote")
+    assert Model.load(tracking.model_folder("models:/heir/2")[0]).params == Params.resolve(method="fastxml", c_delta=3)
+
+
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
@@ -117,6 +142,7 @@ def test_a_log_is_judged_on_events_after_the_champions(pxml, folder):
         ("train day0.jsonl --register a/b", "a model's name is made of"),
         ("train day0.jsonl --register x --objective P", "unknown metric"),
         ("train day0.jsonl --register x --workdir s3://bucket/work", "cannot be a URL"),
+        ("models --tracking-uri mssql+pymssql://127.0.0.1/runs", "pymssql"),
         ("models rollback", "write `pxml models rollback NAME`"),
         ("models list absent", "absent not found"),
         ("models rollback lone", "no earlier champion"),
