@@ -77,7 +77,7 @@ def test_a_server_that_is_down_is_named_without_its_password(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        with pytest.raises(InputError, match=r"cannot open http://me:\*\*\*@127") as error:
+        with pytest.raises(InputError, match=r"cannot open http://\*\*\*@127") as error:
             tracking.open_store(f"http://me:secret@127.0.0.1:{deaf.getsockname()[1]}")
     assert "secret" not in str(error.value)
 
