@@ -30,6 +30,10 @@ class Gain:
         return cls(before.value, after.value, *np.quantile(resampled, [0.025, 0.975]).tolist())
 
     @property
+    def is_within_noise(self) -> bool:
+        return (self.low or 0) <= 0 <= (self.high or 0)
+
+    @property
     def exceeds_standard_error(self) -> bool:
         """A 95% interval is 3.92 standard errors wide."""
         return self.after - self.before > ((self.high or 0) - (self.low or 0)) / 3.92
@@ -38,6 +42,6 @@ class Gain:
         gain = f"{self.after - self.before:+.4f}"
         if self.low is not None and self.high is not None:
             gain += f"; 95% interval {self.low:+.4f} to {self.high:+.4f}"
-            if self.low <= 0 <= self.high:
+            if self.is_within_noise:
                 gain += ", within noise"
         return f"{self.after:.4f} against {self.before:.4f} ({gain})"

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest, xxh3_128_hexdigest
 
 from .data import Dataset
+from .data.labels import used_labels
 from .data.words import tokenize
 from .holdout import hash_rows
 from .sparse import as_csr
@@ -32,9 +33,9 @@ def fingerprint(dataset: Dataset, hashes: Hashes | None = None) -> str:
 def _label_hashes(dataset: Dataset) -> Hashes:
     """For each row, the sum of the hashes of its labels' names."""
     Y = dataset.Y
-    used = np.flatnonzero(np.bincount(Y.indices))
+    used, names = used_labels(as_csr(Y, "Y"), dataset.label_names)
     by_label = np.zeros(Y.shape[1], np.uint64)
-    by_label[used] = _hashes(dataset.label_names.take(used.tolist()))
+    by_label[used] = _hashes(names)
     running = np.zeros(len(Y.indices) + 1, np.uint64)
     np.cumsum(by_label[Y.indices], out=running[1:])
     return np.asarray(np.diff(running[Y.indptr]))

@@ -164,5 +164,4 @@ def _interval(gain: "Gain", sign: str = "") -> str:
 
 
 def _difference(gain: "Gain") -> str:
-    within_noise = (gain.low or 0) <= 0 <= (gain.high or 0)
-    return ("~ " if within_noise else "") + _interval(gain, "+")
+    return ("~ " if gain.is_within_noise else "") + _interval(gain, "+")
