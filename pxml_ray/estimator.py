@@ -30,6 +30,7 @@ from .model.answers import Answer
 from .model.explanation import Explanation
 from .params import DEFAULT_A, DEFAULT_B, DEFAULT_METHOD, Params
 from .ranking.ranker import MAX_K
+from .runtime.cores import CallLimit
 from .sparse import Csr
 from .workers.backends import open_workers
 from .workers.checkpoints import open_checkpoints
@@ -146,7 +147,8 @@ class PfastreXML(BaseEstimator):  # type: ignore[misc]
         params = Params.resolve(**{field.name: getattr(self, field.name, None) for field in fields(Params)})
         for name in "n_features_in_", "feature_names_in_":
             self.__dict__.pop(name, None)
-        dataset = self._training_rows(X, y)
+        with CallLimit(count_threads(self.n_jobs)):
+            dataset = self._training_rows(X, y)
         with (
             open_checkpoints(Path(checkpoints, "fit.checkpoints")) if checkpoints else nullcontext() as kept,
             open_workers(self.backend, self.n_jobs, progress=self.progress, checkpoints=kept) as workers,
@@ -177,7 +179,8 @@ class PfastreXML(BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: Any, min_probability: float = 0.5) -> Any:
         """A sparse 0/1 (rows, labels) array of all labels that are at least this likely."""
-        rows, k = self._fitted.rows(self._checked(X)), self._fitted.params.shortlist_size
+        with CallLimit(count_threads(self.n_jobs)):
+            rows, k = self._fitted.rows(self._checked(X)), self._fitted.params.shortlist_size
         while True:
             likely = self.predict_proba(rows, k, min_probability=min_probability)
             if np.diff(likely.indptr).max(initial=0) < k or k >= MAX_K:
@@ -192,8 +195,9 @@ class PfastreXML(BaseEstimator):  # type: ignore[misc]
         self, X: Any, y: Any = None, ks: Iterable[int] = (1, 3, 5), tail_weight: float | None = None
     ) -> dict[str, float]:
         """Every metric on rows and labels given as to `fit`. A matrix y of unnamed labels has this model's ids."""
-        dataset = as_dataset(X if isinstance(X, Dataset) else self._checked(X), y, self.label_names)
-        return self._fitted.evaluate(dataset, ks, tail_weight, count_threads(self.n_jobs))
+        with CallLimit(n_threads := count_threads(self.n_jobs)):
+            dataset = as_dataset(X if isinstance(X, Dataset) else self._checked(X), y, self.label_names)
+            return self._fitted.evaluate(dataset, ks, tail_weight, n_threads)
 
     def score(self, X: Any, y: Any = None) -> float:
         """PSnDCG@5 under the evaluation A and B."""

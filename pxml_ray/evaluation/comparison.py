@@ -19,6 +19,7 @@ from ..metrics.own_propensities import Propensities
 from ..model import Model
 from ..model.encoding import Encoded
 from ..params import checked_number
+from ..runtime.cores import CallLimit
 from ..workers.threads import count_threads
 from .baselines import nearest_neighbours, popularity
 from .breakdown import Breakdown
@@ -63,11 +64,11 @@ class Comparison:
         given = {name: _checked_system(name, system, test) for name, system in systems.items()}
         self.models = {name: system for name, system in given.items() if isinstance(system, Model)}
         self._check_request(given, baselines, reweight, tail_weight)
-        self._encoded = None if train is None else Encoded.of(train)
-        self.yardstick = Yardstick.of(next(iter(self.models.values()), None), train, a, b, propensities)
-
-        self._features = self._features_of(test)
-        seen, self.notes = self._find_seen(test, drop_seen)
+        with CallLimit(n_threads := count_threads(n_jobs)):
+            self._encoded = None if train is None else Encoded.of(train)
+            self.yardstick = Yardstick.of(next(iter(self.models.values()), None), train, a, b, propensities)
+            self._features = self._features_of(test)
+            seen, self.notes = self._find_seen(test, drop_seen)
         if drop_seen and seen.any():
             test = test.take(~seen)
             given = {name: each if isinstance(each, Model) else each.take(~seen) for name, each in given.items()}
@@ -77,9 +78,7 @@ class Comparison:
 
         names = label_space(test, [*given.values(), train])
         denied = names.mask(label_names_of(deny))
-        self.bench = Bench(
-            test, names, *self.yardstick.of_labels(names), denied, max(5, *self.ks), count_threads(n_jobs)
-        )
+        self.bench = Bench(test, names, *self.yardstick.of_labels(names), denied, max(5, *self.ks), n_threads)
         self.heading = f"on {len(test):,} rows, with propensities {self.yardstick.origin}"
         if reweight is not None:
             self.heading += f"; every system is ranked by score × (1/p)^{reweight:g}"

@@ -17,6 +17,7 @@ from ..metrics.own_propensities import Propensities, own_weights
 from ..params import DEFAULT_A, DEFAULT_B, Params
 from ..ranking.top_k import Ranking
 from ..ranking.training import train_ranker
+from ..runtime.cores import LEAST_THREADED_SIZE, CallLimit
 from ..runtime.handover import Handover, taken
 from ..sparse import as_csr
 from ..workers import Workers
@@ -44,7 +45,7 @@ class Model(StoredModel):
             of `{"items": [...]}`, or a matrix.
         k: How many labels to give for each row.
         tail_weight: t in the ranking factor (1/p)^t; by default the model's own.
-        n_jobs: How many threads to use.
+        n_jobs: How many threads encode and rank the rows.
     """
 
     @classmethod
@@ -189,7 +190,8 @@ class Model(StoredModel):
         self, X: Any, k: int = 5, tail_weight: float | None = None, n_jobs: int = 1
     ) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
         """Label ids and scores as two (rows, k) arrays, best first, padded with -1 and 0."""
-        if hasattr(X, "indptr") and self.kind is NUMBERS:  # Straight through, for the latency of one row.
+        # Straight through, for the latency of one row.
+        if hasattr(X, "indptr") and self.kind is NUMBERS and len(X.data) < LEAST_THREADED_SIZE:
             return self.ranker.top_k(self.views.encode(X), k, tail_weight, n_jobs)
         return self.rank(X, k, tail_weight, n_jobs)[:2]
 
@@ -220,18 +222,20 @@ class Model(StoredModel):
         Returns:
             Label ids, scores and probabilities, as three (rows, k) arrays.
         """
-        rows = self.rows(X)
-        repeats = self.reading.repeats if repeats is None else repeats
-        excluded = exclusions(self.label_names, rows.inputs, rows.n_rows, exclude, repeats)
-        denied = self.denied(deny, allow, categories)
-        filters: dict[str, Any] = {"exclude": excluded, "denied": denied, "min_probability": min_probability}
-        return self.ranker.rank(rows, k, tail_weight, n_jobs, **filters)
+        with CallLimit(n_jobs):
+            rows = self.rows(X)
+            repeats = self.reading.repeats if repeats is None else repeats
+            excluded = exclusions(self.label_names, rows.inputs, rows.n_rows, exclude, repeats)
+            denied = self.denied(deny, allow, categories)
+            filters: dict[str, Any] = {"exclude": excluded, "denied": denied, "min_probability": min_probability}
+            return self.ranker.rank(rows, k, tail_weight, n_jobs, **filters)
 
     def answers(
         self, X: Any, k: int = 5, tail_weight: float | None = None, n_jobs: int = 1, **filters: Any
     ) -> list[Answer]:
         """For each row, its labels by name, with their scores and probabilities. `rank` describes the `filters`."""
-        rows = self.rows(X)
+        with CallLimit(n_jobs):
+            rows = self.rows(X)
         ranking = self.rank(rows, k, tail_weight, n_jobs, **filters)
         answers = named_answers(ranking, self.label_names, self.display_names)
         for view in self.views.values() if rows.inputs else ():
@@ -272,9 +276,10 @@ class Model(StoredModel):
             labels: Names of labels to explain in place of the answer's.
             n_features: How many words, items or features to list for each label.
         """
-        rows = self.rows(X)
-        ranking = self.rank(rows, k, tail_weight, **filters)
-        return list(explained_answers(self, rows, ranking, tail_weight, labels, n_features))
+        with CallLimit(1):
+            rows = self.rows(X)
+            ranking = self.rank(rows, k, tail_weight, **filters)
+            return list(explained_answers(self, rows, ranking, tail_weight, labels, n_features))
 
     def evaluate(
         self,
@@ -294,10 +299,11 @@ class Model(StoredModel):
             deny: As in `rank`.
         """
         ks = list(ks)
-        test = dataset.aligned(self)
-        filters: dict[str, Any] = {"exclude": test.exclude, "deny": deny, "repeats": test.reading.repeats}
-        labels = self.rank(test.X, max(ks, default=1), tail_weight, n_jobs, **filters).labels
-        return metrics.evaluate(test.Y, labels, self.weights if weights is None else weights, ks)
+        with CallLimit(n_jobs):
+            test = dataset.aligned(self)
+            filters: dict[str, Any] = {"exclude": test.exclude, "deny": deny, "repeats": test.reading.repeats}
+            labels = self.rank(test.X, max(ks, default=1), tail_weight, n_jobs, **filters).labels
+            return metrics.evaluate(test.Y, labels, self.weights if weights is None else weights, ks)
 
     @property
     def weights(self) -> metrics.Weights:

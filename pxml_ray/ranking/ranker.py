@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..features.rows import Rows
 from ..kernels.jit import F32, I64, frozen
 from ..params import Params, checked_number
+from ..runtime.cores import CallLimit
 from ..sparse import Csr
 from ..storage.schema import Stored
 from ..workers.threads import ThreadWorkers
@@ -89,7 +90,7 @@ class Ranker:
         elif n_rows:
             n_threads = max(min(n_jobs, n_rows // _LEAST_ROWS_PER_THREAD), 1)
             blocks = self._blocks(X, rows_by_length(X.first), self.params.shortlist_size, n_threads)
-            ThreadWorkers(n_threads).map("Ranking", self._answer, (question,), blocks)
+            ThreadWorkers(n_threads).map("Ranking", self._answer_within, (n_jobs // n_threads, question), blocks)
         return out
 
     def checked(self, X: Rows | Csr) -> Rows:
@@ -143,6 +144,10 @@ class Ranker:
             load /= 2
         n_blocks = min(n_threads * (int(load / n_threads) + 1), len(rows))
         return [rows[first::n_blocks].copy() for first in range(n_blocks)]
+
+    def _answer_within(self, n_cores: int, question: _Question, rows: I64) -> None:
+        with CallLimit(n_cores):  # The passages of long texts are encoded here.
+            self._answer(question, rows)
 
     def _answer(self, question: _Question, rows: I64) -> None:
         X, tail, filters, out = question

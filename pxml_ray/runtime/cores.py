@@ -1,9 +1,11 @@
 """How many cores this process may keep busy. Every thread pool takes its size from here."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from functools import cache
 from itertools import pairwise
 from typing import TypeVar
@@ -15,6 +17,7 @@ Result = TypeVar("Result")
 
 LEAST_THREADED_SIZE = 2**22  # values. A pass over fewer is over before threads would help.
 _limits: list[int] = []
+_call_limit = ContextVar("call_limit", default=sys.maxsize)
 
 
 @cache
@@ -26,8 +29,24 @@ def granted_cores() -> int:
 
 
 def usable_cores() -> int:
-    """The granted cores, or fewer inside `limited_cores`."""
-    return min([granted_cores(), *_limits])
+    """The granted cores, or fewer inside `limited_cores` or a `CallLimit`."""
+    return min([granted_cores(), *_limits, max(_call_limit.get(), 1)])
+
+
+class CallLimit:
+    """In a `with` block, the pools that this thread starts keep to `n_cores`. Other threads' calls are not affected.
+
+    Every prediction enters one, and a class costs a third of what `contextmanager` does.
+    """
+
+    def __init__(self, n_cores: int) -> None:
+        self._n_cores = n_cores
+
+    def __enter__(self) -> None:
+        self._token = _call_limit.set(self._n_cores)
+
+    def __exit__(self, *_: object) -> None:
+        _call_limit.reset(self._token)
 
 
 @contextmanager

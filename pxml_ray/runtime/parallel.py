@@ -19,10 +19,9 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterat
     """`map(work, items)`. Unlike `Executor.map`, it draws only a few items ahead."""
     items = iter(items)
     first = list(islice(items, 2))
-    if len(first) < 2:
-        yield from map(work, first)
+    if len(first) < 2 or (n_threads := min(usable_cores(), _MOST_THREADS)) == 1:
+        yield from map(work, chain(first, items))
         return
-    n_threads = min(usable_cores(), _MOST_THREADS)
     pending: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(n_threads) as pool:
         for item in chain(first, items):
