@@ -1,6 +1,6 @@
 """From batches of rows to their encoded answers, in order: in this process, or on a cluster if there are many."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -27,7 +27,7 @@ class Question(NamedTuple):
 class _Batch(NamedTuple):
     first_row: int
     X: Any
-    ids: list[Any] | None
+    ids: Sequence[Any] | None
     exclude: list[list[str]] | None
 
 

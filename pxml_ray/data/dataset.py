@@ -24,6 +24,7 @@ from .logs.times import parse_times
 from .names import Names
 from .near_copies import input_groups
 from .options import Reading
+from .packed_list import AnyList, PackedList, values_at
 from .records import training_records
 from .stacking import as_scipy
 
@@ -54,7 +55,7 @@ class Changes(TypedDict, total=False):
     X: Any
     display_names: Names | None
     concepts: Concepts | None
-    ids: list[Any] | None
+    ids: Sequence[Any] | None
     exclude: list[list[str]] | None
     reading: Reading
     log: Log | None
@@ -77,7 +78,7 @@ class Dataset:
     label_names: Names
     display_names: Names | None = None  # By label; they may repeat.
     concepts: Concepts | None = None  # By label.
-    ids: list[Any] | None = None  # By row, as is the next.
+    ids: Sequence[Any] | None = None  # By row, as is the next.
     exclude: list[list[str]] | None = None  # Names of labels that are not to be suggested.
     reading: Reading = _DEFAULT_READING
     log: Log | None = None  # The events, if these are a log's training rows.
@@ -85,7 +86,8 @@ class Dataset:
     aligned_with: Names | None = None  # The training labels, with which `label_names` then starts.
 
     def __init__(self, X: Any, Y: Any, label_names: Sequence[str] | None = None) -> None:
-        inputs, reading = training_records(X, _DEFAULT_READING) or (as_inputs(X), _DEFAULT_READING)
+        records = training_records(X, _DEFAULT_READING)
+        inputs, reading = records or (X if isinstance(X, PackedList) else as_inputs(X), _DEFAULT_READING)
         X = as_scipy(as_csr(X)) if inputs is None else inputs
         vars(self).update(X=X, reading=reading, **_label_fields(Y, label_names))
         n_rows = self.X.shape[0] if inputs is None else len(inputs)
@@ -129,7 +131,7 @@ class Dataset:
     @property
     def n_features(self) -> int | None:
         """The width of X; None for texts and items."""
-        return None if isinstance(self.X, list) else int(self.X.shape[1])
+        return None if isinstance(self.X, AnyList) else int(self.X.shape[1])
 
     def __len__(self) -> int:
         return int(self.Y.shape[0])
@@ -157,8 +159,8 @@ class Dataset:
         chosen = np.arange(len(self))[rows]  # type: ignore[index]
 
         def pick(values: Any) -> Any:
-            if isinstance(values, list):
-                return [values[row] for row in chosen.tolist()]
+            if isinstance(values, AnyList):
+                return values_at(values, chosen)
             return None if values is None else as_scipy(as_csr(values).take(chosen))
 
         labels = _label_fields(as_csr(self.Y).take(chosen), self.label_names)
@@ -200,7 +202,7 @@ class Dataset:
         width = like.n_features
         if self.kind is not like.kind and len(self):
             raise InputError(f"these rows are {self.kind}, but the training rows were {like.kind}")
-        if width is None or width == self.n_features or isinstance(self.X, list):
+        if width is None or width == self.n_features or isinstance(self.X, AnyList):
             return self.X
         X = as_csr(self.X)
         if X.indices.max(initial=0) >= width:

@@ -18,9 +18,11 @@ from ..kernels.jit import I64, U8, entry
 from ..runtime.cores import on_cores, ranges_for_cores
 from ..runtime.parallel import in_parallel
 from ..sparse import Csr, as_csr, entries
+from ..workers import Workers
 from .kinds import kind_of
 from .labels import used_labels
 from .names import Names
+from .packed_list import AnyList, by_block
 from .strings import ROW_END
 
 Hashes = NDArray[np.int64]
@@ -29,12 +31,16 @@ _ROWS_PER_BLOCK = 20_000
 _ROW_MARK = ROW_END[-1]
 
 
-def row_hashes(inputs: Any) -> Hashes:
+def row_hashes(inputs: Any, workers: Workers | None = None) -> Hashes:
     """A hash of each row of a list of texts or items, or of a matrix."""
-    if not isinstance(inputs, list):
+    if not isinstance(inputs, AnyList):
         X = as_csr(inputs)
         ranges = ranges_for_cores(X.n_rows, len(X.indices))
         return np.concatenate(on_cores(lambda rows: hash_matrix_rows(X.slice(*rows)), ranges, len(X.indices)))
+    return np.concatenate(list(by_block("Hashing rows", _hash_list, inputs, workers)))
+
+
+def _hash_list(inputs: list[Any]) -> Hashes:
     kind = kind_of(inputs)
     blocks = (inputs[start : start + _ROWS_PER_BLOCK] for start in range(0, len(inputs) + 1, _ROWS_PER_BLOCK))
     return np.concatenate(list(in_parallel(lambda block: _hash_contents(kind.content(block)), blocks)))

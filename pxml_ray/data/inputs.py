@@ -1,7 +1,7 @@
 """What callers give as rows and labels, made plain: texts, sets of items, and names."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from functools import lru_cache
 from numbers import Integral, Real
 from typing import Any
@@ -53,7 +53,7 @@ def as_inputs(X: Any) -> list[str] | list[Items] | None:
         raise InputError(f"X must be a list of rows, not one {'string' if isinstance(X, str) else 'mapping'}")
     if hasattr(X, "columns"):
         return _frame_texts(X)
-    if isinstance(X, Csr) or not (isinstance(X, list | tuple) or getattr(X, "ndim", None) == 1) or hasattr(X, "tocsr"):
+    if isinstance(X, Csr) or not (isinstance(X, Sequence) or getattr(X, "ndim", None) == 1) or hasattr(X, "tocsr"):
         return None
     for kind, name in (str, "a text"), ((Mapping, Items), '{"items": [...]}'):
         matches = [isinstance(row, kind) for row in X]

@@ -7,6 +7,7 @@ import numpy as np
 
 from .inputs import History, Items, Record, as_inputs
 from .options import Reading
+from .packed_list import AnyList
 from .records import as_records, telling_fields, with_roles_of
 from .words import joined_words
 
@@ -53,21 +54,6 @@ class _Texts(InputKind):
         pairs = zip(joined_words(inputs), inputs, strict=True)
         return (words + _field_values(row) if isinstance(row, Record) else words for words, row in pairs)
 
-    def to_json(self, row: str) -> Any:
-        return {"text": row, "fields": row.fields} if isinstance(row, Record) else row
-
-    def from_json(self, value: Any) -> str:
-        if not isinstance(value, dict):
-            return value  # type: ignore[no-any-return]
-        record = Record(value["text"])
-        record.fields = {name: _vector_or_same(field) for name, field in value["fields"].items()}
-        return record
-
-
-def _vector_or_same(field: Any) -> Any:
-    """JSON makes a list of a vector, as of categories."""
-    return np.array(field, np.float32) if isinstance(field, list) and field and not isinstance(field[0], str) else field
-
 
 def _field_values(row: str) -> str:
     return "".join(f"\0{name}={np.ravel(value).tolist()}" for name, value in telling_fields(row).items())
@@ -110,6 +96,6 @@ def kind_named(name: str) -> InputKind:
 
 def kind_of(inputs: Any) -> InputKind:
     """The kind of what `as_inputs` returned, or of a matrix."""
-    if not isinstance(inputs, list):
+    if not isinstance(inputs, AnyList):
         return NUMBERS
     return ITEMS if inputs and isinstance(inputs[0], Items) else TEXTS

@@ -8,9 +8,12 @@ from scipy.sparse import csr_matrix
 
 from ..errors import InputError
 from ..kernels.jit import frozen
-from ..sparse import Csr
+from ..sparse import NO_VALUES, Csr
 from .inputs import plain_name
 from .names import MAX_COLUMNS, NameLists, Names
+from .stacking import stacked
+
+_ROWS_AT_ONCE = 2**16
 
 
 class LabelMatrix(csr_matrix):  # type: ignore[misc]
@@ -31,8 +34,7 @@ def label_matrix(lists: Iterable[Iterable[str]] | NameLists, numbered: bool = Fa
     else:
         plain = list(map(plain_name, lists.names))
     names = _numbered_names(Names.of(plain)) if numbered else Names.of(sorted(set(plain) - {""}))
-    ids = names.find(plain)
-    return ones_at(lists.row_of_each_entry(), ids[lists.entries], len(lists.indptr) - 1, len(names)), names
+    return _with_ids(Csr(lists.indptr, lists.entries, NO_VALUES, len(plain)), names.find(plain), len(names)), names
 
 
 def _numbered_names(names: Names) -> Names:
@@ -65,7 +67,14 @@ def renumbered(Y: Csr, used: NDArray[np.int64], new_ids: NDArray[np.int64], n_co
     """`Y` with each label in `used` under its new id, or left out if that is -1."""
     ids = np.empty(Y.n_columns, np.int64)
     ids[used] = new_ids
-    return ones_at(Y.row_of_each_entry(), ids[Y.indices], Y.n_rows, n_columns)
+    return _with_ids(Y, ids, n_columns)
+
+
+def _with_ids(Y: Csr, ids: NDArray[np.int64], n_columns: int) -> Csr:
+    """In blocks, since sorting the pairs takes six times their memory."""
+    blocks = (Y.slice(start, start + _ROWS_AT_ONCE) for start in range(0, Y.n_rows + 1, _ROWS_AT_ONCE))
+    changed = (ones_at(own.row_of_each_entry(), ids[own.indices], own.n_rows, n_columns) for own in blocks)
+    return stacked(zip(changed), 1)[0]
 
 
 def aligned_labels(Y: Csr, names: Names, known: Names) -> tuple[Csr, Names]:

@@ -13,6 +13,7 @@ from ..errors import InputError
 from . import strings
 
 MAX_COLUMNS = 100_000_000
+_LEAST_MERGED_BYTES = 2**24
 _FIRST_START = np.ones(1, bool)
 
 
@@ -151,12 +152,33 @@ class NameLists(NamedTuple):
         distinct, indptr, entries = strings.number_rows(text, len(encoded))
         return cls(Names(text=distinct), indptr, entries)
 
+    @classmethod
+    def stacked(cls, blocks: Sequence[Self]) -> Self:
+        """The rows of each block in turn."""
+        if len(blocks) == 1:
+            return blocks[0]
+        names, positions = merged([block.names for block in blocks])
+        entries = np.concatenate([own[block.entries] for block, own in zip(blocks, positions, strict=True)])
+        return cls(names, np.concatenate([[0], *(np.diff(block.indptr) for block in blocks)]).cumsum(), entries)
+
     def row_of_each_entry(self) -> NDArray[np.int64]:
         return np.arange(len(self.indptr) - 1).repeat(self.indptr[1:] - self.indptr[:-1])
 
 
 def merged(lists: Sequence[Names]) -> tuple[Names, list[NDArray[np.uint32]]]:
     """The distinct names in `lists`, in order of appearance, and the positions of each list's among them."""
+    distinct, start, size = Names(), 0, 0
+    positions: list[NDArray[np.uint32]] = []
+    for stop, names in enumerate(lists, 1):
+        size += len(names.text)
+        # In rounds, since lists that share most of their names are far larger together than the result.
+        if size >= max(len(distinct.text), _LEAST_MERGED_BYTES) or stop == len(lists):
+            distinct, (_, *found) = _merged_at_once([distinct, *lists[start:stop]])
+            positions, start, size = positions + found, stop, 0
+    return distinct, positions
+
+
+def _merged_at_once(lists: Sequence[Names]) -> tuple[Names, list[NDArray[np.uint32]]]:
     end = np.frombuffer(strings.ROW_END, np.uint8)
     text = np.concatenate([piece for names in lists for piece in (_spelled(names), end)])
     distinct, indptr, entries = strings.number_rows(text, len(lists))

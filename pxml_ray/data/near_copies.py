@@ -1,5 +1,6 @@
 """Rows that are almost the same, such as a book's hardback and ebook. Held out apart, one would give the other away."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,11 +9,13 @@ from ..kernels.intrinsics import mix, signed, unsigned
 from ..kernels.jit import F32, I64, U8, U32, ScratchF32, entry, frozen, inline, loop
 from ..runtime.cores import on_cores, ranges_for_cores, usable_cores
 from ..sparse import Csr, as_csr, entries, row_length, row_numbers
+from ..workers import Workers
 from .identity import Hashes, row_hashes
 from .kinds import kind_of
 from .labels import ones_at
 from .measurements import NARROW, is_table
 from .names import NameLists
+from .packed_list import AnyList, mapped
 from .records import telling_fields
 
 _LEAST_COSINE, _LEAST_DENSE_COSINE = 0.8, 0.97
@@ -27,14 +30,16 @@ class _Space(NamedTuple):
     least_cosine: float
 
 
-def copy_groups(X: Csr, Y: Csr, hashes: Hashes, inputs: list[Any] | None = None) -> Hashes:
+def copy_groups(
+    X: Csr, Y: Csr, hashes: Hashes, inputs: Sequence[Any] | None = None, workers: Workers | None = None
+) -> Hashes:
     """`hashes`, but each near copy of an earlier row has that row's.
 
     Near copies have a high cosine, and share at least half of their labels. A row is compared only with a few others:
     those with its two heaviest features, or with its labels and one of those features. Those of the `inputs` that
     their words do not tell apart are left as they are.
     """
-    if inputs and (is_told_by_fields := np.array([bool(telling_fields(row)) for row in inputs])).any():
+    if inputs and (is_told_by_fields := mapped("Checking fields", telling_fields, bool, inputs, workers)).any():
         X = X.where(~is_told_by_fields[X.row_of_each_entry()])
     if X.n_columns < NARROW or is_table(X):  # There, close rows are neighbours and no copies.
         return hashes
@@ -62,7 +67,7 @@ def copy_groups(X: Csr, Y: Csr, hashes: Hashes, inputs: list[Any] | None = None)
 
 def input_groups(inputs: Any, Y: Csr) -> Hashes:
     """`copy_groups` of a matrix, or of texts or items that no view has encoded."""
-    if not isinstance(inputs, list):
+    if not isinstance(inputs, AnyList):
         return copy_groups(as_csr(inputs), Y, row_hashes(inputs))
     words = NameLists.of_joined(kind_of(inputs).content(inputs))
     X = ones_at(words.row_of_each_entry(), words.entries.astype(np.int64), len(inputs), len(words.names))

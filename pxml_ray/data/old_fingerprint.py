@@ -12,6 +12,7 @@ from ..sparse import as_csr
 from .dataset import Dataset
 from .identity import hash_matrix_rows, label_hashes
 from .logs.log import Log
+from .packed_list import AnyList
 from .words import tokenize
 
 _ROWS_A_USER, _MOST_LATER, _MOST_EARLIER = 4, 10, 100
@@ -29,7 +30,7 @@ def fingerprint_of_format_1(dataset: Dataset) -> str:
 
 
 def _input_hashes(dataset: Dataset) -> NDArray[np.uint64]:
-    if not isinstance(dataset.X, list):
+    if not isinstance(dataset.X, AnyList):
         return hash_matrix_rows(as_csr(dataset.X)).view(np.uint64)
     return _hashes("\0".join(sorted(tokenize(row) if isinstance(row, str) else row)) for row in dataset.X)
 

@@ -1,6 +1,5 @@
 """A Dataset as a folder of flat arrays, which opens by memory map."""
 
-import json
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -11,17 +10,17 @@ import numpy as np
 
 from .. import storage
 from ..errors import InputError
-from ..kernels.jit import U8
 from ..sparse import Csr, as_csr, check_csr
 from ..storage.formats import Format, matrix_of_version_1, number_of_version_1
 from ..storage.schema import Stored
 from ..storage.scratch import nearest_existing
 from .dataset import Dataset
-from .kinds import KINDS, NUMBERS, InputKind
+from .kinds import KINDS, NUMBERS, TEXTS, InputKind
 from .labels import no_labels
 from .logs.log import Column, Log
 from .names import Names
 from .options import AFTER_PARSING, Reading
+from .packed_list import AnyList, PackedList
 from .readers.events import log_datasets
 from .readers.headers import column_key
 from .readers.request import Request
@@ -37,7 +36,7 @@ def _from_version_1(old: Stored) -> Stored:
     fields, arrays = old.settings, old.arrays
     head = Stored.of(parsing=fields["parsing"], inputs=fields["inputs"])
     if fields["inputs"] == "log":
-        users, items = (Column.of(_loaded_values(Names(text=arrays[f"events.{name}"]))) for name in ("users", "items"))
+        users, items = (Column.of(list(PackedList.of_text(arrays[f"events.{name}"]))) for name in ("users", "items"))
         items, times = items.sorted(), arrays["events.times"]
         events = users.ids, items.ids, times, np.ones(len(times), np.float32)
         return head | Stored.of(events=Log(users.names, items.names, *events, fields["are_dates"]).stored())
@@ -80,7 +79,8 @@ def read_packed(source: Source, request: Request) -> Iterator[Dataset]:
         if stored.has("events"):
             yield from log_datasets(Log.restore(stored.part("events")), reading, request)
         else:
-            for batch in _loaded_rows(stored.part("rows"), stored.choice("inputs", KINDS), request):
+            kind, has_workers = stored.choice("inputs", KINDS), source.workers is not None
+            for batch in _loaded_rows(stored.part("rows"), kind, request, has_workers):
                 yield batch.replace(reading=reading)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise error if isinstance(error, InputError) else InputError(f"it is malformed ({error!r})") from None
@@ -124,36 +124,30 @@ def _comparable(option: str, value: Any) -> Any:
 
 def _saved_rows(dataset: Dataset) -> Stored:
     """Texts and items are kept as they are, in place of X. Their features depend on the model that reads them."""
-    is_list, names = isinstance(dataset.X, list), dataset.label_names
+    is_list, names = isinstance(dataset.X, AnyList), dataset.label_names
     return Stored.of(
         X=no_labels(len(dataset)) if is_list else as_csr(dataset.X),
         Y=as_csr(dataset.Y, "Y"),
         n_numbered=names.n_numbered,
         label_names=names.text,
-        inputs=_saved_values(map(dataset.kind.to_json, dataset.X) if is_list else ()),
-        ids=_saved_values(dataset.ids or ()),
-        exclude=_saved_values(dataset.exclude or ()),
+        inputs=PackedList.of(map(dataset.kind.to_json, dataset.X) if is_list else ()).text,
+        ids=PackedList.of(dataset.ids or ()).text,
+        exclude=PackedList.of(dataset.exclude or ()).text,
     )
 
 
-def _loaded_rows(rows: Stored, kind: InputKind, request: Request) -> Iterator[Dataset]:
+def _loaded_rows(rows: Stored, kind: InputKind, request: Request, has_workers: bool) -> Iterator[Dataset]:
+    """For workers to pass over, texts and ids stay in their files."""
     all_labels = rows.matrix("Y")
     features = rows.matrix("X", n_rows := all_labels.n_rows)
-    by_row = [Names(text=rows.array(name, "uint8")) for name in _BY_ROW]
+    by_row = [PackedList.of_text(rows.array(name, "uint8")) for name in _BY_ROW]
     if any(len(values) not in (0, n_rows) for values in by_row):
         raise InputError("its arrays do not fit each other")
     names = Names.stored("label_names", rows.array("label_names", "uint8"), rows.whole("n_numbered"))
     for start, stop in request.spans(n_rows):
-        inputs, ids, exclude = (_loaded_values(values[start:stop]) for values in by_row)
-        X = features.slice(start, stop) if kind is NUMBERS else list(map(kind.from_json, inputs))
+        inputs, ids, exclude = (values[start:stop] for values in by_row)
+        if not (has_workers and kind is TEXTS):
+            inputs, ids = list(map(kind.from_json, inputs)), list(ids)
+        X = features.slice(start, stop) if kind is NUMBERS else inputs
         labels = (all_labels.slice(start, stop), names) if request.labels else (no_labels(stop - start), None)
-        yield Dataset(X, *labels).replace(ids=ids or None, exclude=exclude or None)
-
-
-def _saved_values(values: Iterable[Any]) -> U8:
-    """Each as JSON, which spells out any NUL and tells a number from a string."""
-    return Names.of(list(map(json.JSONEncoder(ensure_ascii=False, default=np.ndarray.tolist).encode, values))).text
-
-
-def _loaded_values(saved: Iterable[str]) -> list[Any]:
-    return list(json.loads(f"[{','.join(saved)}]"))
+        yield Dataset(X, *labels).replace(ids=ids or None, exclude=list(exclude) or None)

@@ -5,7 +5,7 @@ import mmap
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 from typing import IO, Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from ..kernels.jit import frozen
+from ..runtime.spool import IN_MEMORY, Spool
 from ..sparse import Csr
 
 _MAX_INT32 = 2**31 - 1
@@ -32,6 +33,11 @@ def stacked(blocks: Iterable[tuple[Csr, ...]], n_matrices: int, spool: Path | No
             for stack, rows in zip(stacks, block, strict=True):
                 stack.append(rows)
         return [stack.matrix() for stack in stacks]
+
+
+def folder_of(spool: Spool) -> Path | None:
+    """What makes `stacked` keep its arrays where `spool` keeps large ones."""
+    return None if spool == IN_MEMORY else Path(gettempdir())
 
 
 class _Stack:

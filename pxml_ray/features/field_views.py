@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 
+from ..data.packed_list import by_block, mapped
+from ..data.stacking import folder_of, stacked
 from ..errors import InputError
 from ..kernels.jit import F32Table
 from ..sparse import Csr, as_csr
@@ -20,7 +23,11 @@ _ITEMS = Analyzer(items=True)
 
 def field_values(inputs: Sequence[str], field: str) -> list[Any]:
     """None where a row lacks the field."""
-    return [getattr(row, "fields", {}).get(field) for row in inputs]
+    return [_value(field, row) for row in inputs]
+
+
+def _value(field: str, row: str) -> Any:
+    return getattr(row, "fields", {}).get(field)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +50,13 @@ class CategoryView(View):
         categories, numbers = tuple(settings["categories"]), tuple(settings["numbers"])
         edges = np.zeros((len(numbers), _N_RANGES[-1] - 1), np.float32)
         for place, field in enumerate(numbers):
-            values = [value for value in field_values(inputs, field) if value is not None]
-            edges[place] = np.quantile(values or [0], np.arange(1, _N_RANGES[-1]) / _N_RANGES[-1], method="higher")
-        vocabulary, X = Vocabulary.fit_encode(_terms(inputs, categories, numbers, edges), _ITEMS)
+            values = mapped("Reading numbers", partial(_value, field), float, inputs, workers)  # None becomes NaN.
+            values = values[~np.isnan(values)]
+            edges[place] = np.quantile(
+                values if len(values) else [0], np.arange(1, _N_RANGES[-1]) / _N_RANGES[-1], method="higher"
+            )
+        terms = partial(_terms, categories=categories, numbers=numbers, edges=edges)
+        vocabulary, X = Vocabulary.fit_encode(inputs, _ITEMS, workers, terms)
         return cls(categories, numbers, edges, vocabulary), X
 
     def encode(self, inputs: Any) -> Csr:
@@ -93,9 +104,11 @@ class VectorView(View):
 
     @classmethod
     def fit(cls, settings: Mapping[str, Any], inputs: Any, workers: Workers) -> tuple[Self, Csr]:
-        given = (vector for vector in field_values(inputs, settings["field"]) if vector is not None)
+        given = (vector for row in inputs if (vector := _value(settings["field"], row)) is not None)
         view = cls(settings["field"], len(next(given, [0])))
-        return view, view.encode(inputs)
+        return view, stacked(
+            zip(by_block("Reading vectors", view.encode, inputs, workers)), 1, folder_of(workers.spool)
+        )[0]
 
     def encode(self, inputs: Any) -> Csr:
         self.check(inputs)

@@ -1,14 +1,16 @@
 """Rows as the sources see them: a matrix for each view."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..data.packed_list import values_at
 from ..kernels.intrinsics import ONE, sealed, unsigned
 from ..kernels.jit import I64, ScratchF32, hot_entry
 from ..sparse import Csr, empty_csr, entries, finished
+from ..workers import Workers
 
 
 class Rows:
@@ -20,7 +22,7 @@ class Rows:
     __slots__ = ("_joined", "_powered", "encode", "inputs", "views")
 
     def __init__(
-        self, views: dict[str, Csr], inputs: list[Any] | None = None, encode: Callable[[Any], "Rows"] | None = None
+        self, views: dict[str, Csr], inputs: Sequence[Any] | None = None, encode: Callable[[Any], "Rows"] | None = None
     ) -> None:
         self.views, self.inputs, self.encode = views, inputs, encode
         self._joined: dict[tuple[str, ...], Csr] = {}
@@ -36,7 +38,7 @@ class Rows:
         return len(self.first.indptr) - 1
 
     @property
-    def texts(self) -> list[str]:
+    def texts(self) -> Sequence[str]:
         """The inputs. Rows that were given as a matrix count as blank."""
         return [""] * self.n_rows if self.inputs is None else self.inputs
 
@@ -65,6 +67,10 @@ class Rows:
             self._powered[power] = self._each(lambda X: powered_rows(X, power), self.inputs)
         return self._powered[power]
 
+    def shared(self, workers: Workers) -> "Rows":
+        """With the matrices where jobs read them. The inputs, which no job needs whole, stay where they are."""
+        return Rows(workers.share(self.views), self.inputs, self.encode)
+
     def features(self, names: tuple[str, ...]) -> Iterator[tuple[str, int]]:
         """The view and column of each entry of `joined(names)`, if there is one row."""
         return ((name, column) for name in names for column in self.views[name].indices.tolist())
@@ -76,12 +82,12 @@ class Rows:
         """A copy of the rows with these numbers, or of those that a mask marks."""
         return self._each(lambda X: X.take(rows), self.inputs_at(rows))
 
-    def inputs_at(self, rows: NDArray[Any]) -> list[Any] | None:
+    def inputs_at(self, rows: NDArray[Any]) -> Sequence[Any] | None:
         if self.inputs is None:
             return None
-        return list(map(self.inputs.__getitem__, (np.flatnonzero(rows) if rows.dtype == bool else rows).tolist()))
+        return values_at(self.inputs, np.flatnonzero(rows) if rows.dtype == bool else rows)
 
-    def _each(self, change: Callable[[Csr], Csr], inputs: list[Any] | None) -> "Rows":
+    def _each(self, change: Callable[[Csr], Csr], inputs: Sequence[Any] | None) -> "Rows":
         return Rows({name: change(X) for name, X in self.views.items()}, inputs, self.encode)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -39,7 +39,7 @@ class TermView(View):
     def fit(cls, settings: Mapping[str, Any], inputs: Any, workers: Workers) -> tuple[Self, Csr]:
         if not any(analyzer := Analyzer(**settings)):
             raise InputError("word_ngrams and char_ngrams cannot both be 0")
-        vocabulary, X = Vocabulary.fit_encode(cls._parts(inputs), analyzer, workers)
+        vocabulary, X = Vocabulary.fit_encode(inputs, analyzer, workers, cls._parts)
         view = cls(vocabulary, counts_unknown=not analyzer.items)
         return view, X._replace(n_columns=view.n_features)
 

@@ -1,6 +1,6 @@
 """Texts and items -> tf-idf features."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from itertools import pairwise
@@ -10,16 +10,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..data.names import NameLists, Names, merged
-from ..data.stacking import stacked
+from ..data.packed_list import PackedList, by_block
+from ..data.stacking import folder_of, stacked
 from ..data.words import joined_words, tokenize
 from ..errors import InputError
-from ..kernels.jit import I64, U32, frozen
+from ..kernels.jit import F32, I64, U32, frozen
+from ..runtime.cores import on_cores, ranges_for_cores
 from ..runtime.parallel import in_parallel
+from ..runtime.spool import Spool
 from ..sparse import Csr
 from ..storage.schema import Stored
 from ..workers import Workers
 from ..workers.threads import ThreadWorkers
 from .counting import count_terms, merge_columns_from, spell_terms, weigh
+
+Parts = Callable[[Sequence[Any]], Sequence[Any]]
 
 _BLOCK_CHARACTERS = 2**20
 
@@ -68,27 +73,24 @@ class Vocabulary:
 
     @classmethod
     def fit_encode(
-        cls, texts: Sequence[Any], analyzer: Analyzer | None = None, workers: Workers | None = None
+        cls, texts: Sequence[Any], analyzer: Analyzer | None = None, workers: Workers | None = None, parts: Parts = list
     ) -> tuple[Self, Csr]:
-        """`fit` and `encode` in one pass over the texts, or Items."""
+        """`fit` and `encode` in one pass over the texts, or Items. `parts` gives what is read of some of them."""
         analyzer = analyzer or Analyzer()
-        # Sending items to another process is as much work as listing them, and few texts are not worth the wait.
-        if workers is None or analyzer.items or sum(map(len, texts)) < 2 * _BLOCK_CHARACTERS:
-            workers, rows = ThreadWorkers(), _blocks(texts)
-        else:
-            rows = (list(map(str, block)) for block in _blocks(texts))  # A Record's fields stay behind.
-        blocks = list(workers.stream("Finding words", analyzer.word_lists, (), rows))
+        blocks, workers = _word_lists(texts, parts, analyzer, workers or ThreadWorkers())
         words, positions = merged([block.names for block in blocks])
         if not len(words):
             raise InputError("the training rows hold no words")
         spelled, indptr = analyzer.terms_of(words)
         terms, (own_columns,) = merged([spelled])
         shared, items = (indptr, own_columns.astype(np.int64), len(terms)), zip(blocks, positions, strict=True)
-        counts = stacked(zip(workers.stream("Counting terms", _count_block, shared, items)), 1)[0]
+        counts = stacked(
+            zip(workers.stream("Counting terms", _count_block, shared, items)), 1, folder_of(workers.spool)
+        )[0]
         if analyzer.word_ngrams > 1 and not analyzer.items:
             terms, counts = _without_single_phrases(terms, counts)
         idf = (1 + np.log((1 + len(texts)) / (1 + counts.column_counts()))).astype(np.float32)
-        return cls(terms, idf, analyzer), weigh(counts, idf, 0.0)
+        return cls(terms, idf, analyzer), _weighed(counts, idf, workers.spool)
 
     def encode(self, texts: Sequence[Any], with_unknown: bool = False) -> Csr:
         """One row for each text. Unknown terms are left out or, `with_unknown`, share one more column at the end."""
@@ -128,6 +130,31 @@ class Vocabulary:
             columns[unknown] = width + unknown
         X = weigh(count_terms(bounds, entries, indptr, columns, width), self.idf, self._rarest_idf)
         return merge_columns_from(X, width) if with_unknown else X
+
+
+def _word_lists(
+    inputs: Sequence[Any], parts: Parts, analyzer: Analyzer, workers: Workers
+) -> tuple[list[NameLists], Workers]:
+    """Those of each block of rows, and the workers that made them."""
+    if isinstance(inputs, PackedList):
+        return list(by_block("Finding words", lambda rows: analyzer.word_lists(parts(rows)), inputs, workers)), workers
+    texts = parts(inputs)
+    # Sending items to another process is as much work as listing them, and few texts are not worth the wait.
+    if analyzer.items or sum(map(len, texts)) < 2 * _BLOCK_CHARACTERS:
+        workers, blocks = ThreadWorkers(), _blocks(texts)
+    else:
+        blocks = (list(map(str, block)) for block in _blocks(texts))  # A Record's fields stay behind.
+    return list(workers.stream("Finding words", analyzer.word_lists, (), blocks)), workers
+
+
+def _weighed(counts: Csr, idf: F32, spool: Spool) -> Csr:
+    values = spool.writer(size := len(counts.data), np.float32)
+
+    def fill(rows: tuple[int, int]) -> None:
+        values.write(counts.indptr[rows[0]], weigh(counts.slice(*rows), idf, 0.0).data)
+
+    on_cores(fill, ranges_for_cores(counts.n_rows, size), size)
+    return counts._replace(data=values.finished())
 
 
 def _count_block(indptr: I64, columns: I64, n_terms: int, item: tuple[NameLists, U32]) -> Csr:

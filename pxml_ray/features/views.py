@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..data.packed_list import AnyList
 from ..errors import InputError
 from ..sparse import Csr
 from ..storage.schema import Stored
@@ -46,7 +47,7 @@ class Views(dict[str, View]):
         for name, (view, X) in list(fitted.items())[1:]:
             if view.blanked_share:
                 matrices[name] = _with_blank_rows(X, view.blanked_share, first=next(iter(matrices.values())))
-        rows = Rows(matrices, inputs if isinstance(inputs, list) else None)
+        rows = Rows(matrices, inputs if isinstance(inputs, AnyList) else None)
         return cls({name: view for name, (view, _) in fitted.items()}), rows
 
     @property
@@ -55,7 +56,7 @@ class Views(dict[str, View]):
 
     def encode(self, inputs: Any) -> Rows:
         blocks = {name: view.encode(inputs) for name, view in self.items()}
-        return Rows(blocks, inputs, self.encode) if isinstance(inputs, list) else Rows(blocks)
+        return Rows(blocks, inputs, self.encode) if isinstance(inputs, AnyList) else Rows(blocks)
 
     def check(self, inputs: Any) -> None:
         """Raise InputError if `encode` would, at far less cost."""

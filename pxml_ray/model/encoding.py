@@ -11,6 +11,7 @@ from ..data.concepts import Concept, Concepts, Name
 from ..data.identity import row_hashes
 from ..data.labels import ones_at, renumbered, used_labels
 from ..data.names import MAX_COLUMNS
+from ..data.packed_list import concatenated
 from ..errors import InputError
 from ..features.rows import Rows
 from ..features.views import Views
@@ -42,14 +43,15 @@ class Encoded(NamedTuple):
         all_labels, concepts = as_csr(dataset.Y, "Y"), _concepts(dataset)
         Y = all_labels if sample is None else _labels_by(names, sample)
         dataset = sample or dataset
-        inputs = dataset.X
+        inputs, workers = dataset.X, workers or ThreadWorkers()
         if learns_names and dataset.display_names is not None:
             named = {label: _all_names(concept) for label, concept in enumerate(concepts or ()) if concept.names}
-            inputs = [*inputs, *named.values()]
-            Y = stack_rows([Y, ones_at(np.arange(len(named)), np.array(list(named), int), len(named), Y.n_columns)])
-        workers = workers or ThreadWorkers()
+            inputs = concatenated([inputs, list(named.values())], workers.spool)
+            Y = stack_rows(
+                [Y, ones_at(np.arange(len(named)), np.array(list(named), int), len(named), Y.n_columns)], workers.spool
+            )
         views, rows = Views.fit(plan.views, inputs, workers)
-        hashes = workers.spool.moved(row_hashes(inputs))
+        hashes = workers.spool.moved(row_hashes(inputs, workers))
         is_name = np.repeat([False, True], [len(dataset), Y.n_rows - len(dataset)])
         data = TrainingSet(plan, _needed(rows, plan), Y, hashes, is_name, names, concepts, dataset.log)
         view_idf = {name: view.idf for name, view in views.items() if view.idf is not None}

@@ -74,7 +74,7 @@ class Model(StoredModel):
         rows = taken(dataset)
         design = design or choose_design(rows, params, workers)
         views, data, counts, n_rows = Encoded.of(rows, design, workers)
-        names, record = rows.label_names, TrainingRecord.of(rows, data.groups, design.calibration_rows)
+        names, record = rows.label_names, TrainingRecord.of(rows, data.groups, design.calibration_rows, workers)
         record = record._replace(hashes=workers.spool.moved(record.hashes))
         own = None if propensities is None else own_weights(propensities, names, counts).by_name(names)
         kind, shown, concepts, reading = rows.kind, rows.display_names, rows.concepts, rows.reading.for_model()

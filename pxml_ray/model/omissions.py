@@ -37,7 +37,7 @@ def omissions_of(row: Rows, scaled: Rows, views: Views) -> tuple[list[Omission],
         return omissions, copies
     without = _without_columns(row, [omission.columns for omission in by_feature])
     stacked = {name: stack_rows([X, without.views[name]]) for name, X in copies.views.items()}
-    return omissions + by_feature, Rows(stacked, copies.inputs and copies.inputs + (without.inputs or []))
+    return omissions + by_feature, Rows(stacked, copies.inputs and [*copies.inputs, *(without.inputs or ())])
 
 
 def _input_omissions(row: Rows, scaled: Rows, views: Views) -> tuple[list[Omission], Rows]:
@@ -144,4 +144,4 @@ def _without_columns(row: Rows, groups: list[dict[Column, float]]) -> Rows:
             copy[X.indices.searchsorted([at for view, at in group if view == name])] = 0
         arrays = values.ravel(), np.tile(X.indices, len(groups)), np.arange(len(groups) + 1) * len(X.data)
         views[name] = as_csr(csr_array(arrays, shape=(len(groups), X.n_columns)))
-    return Rows(views, row.inputs and row.inputs * len(groups))
+    return Rows(views, row.inputs and [*row.inputs] * len(groups))

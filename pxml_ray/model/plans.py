@@ -1,11 +1,13 @@
 """For each kind of input, how its views and sources are chosen."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from ..data import Dataset
 from ..data.kinds import ITEMS, NUMBERS, TEXTS, InputKind
+from ..data.packed_list import by_block
 from ..errors import InputError
 from ..features.base import ViewSpec
 from ..features.field_views import field_values
@@ -31,7 +33,7 @@ def plain_design(dataset: Dataset) -> Design:
 def choose_design(dataset: Dataset, params: Params, workers: Workers) -> Design:
     """What `Model.fit` trains by default. A planner may train small models on `workers` to choose."""
     _check_options(dataset, params.method)
-    examples = read_examples(path, dataset) if (path := dataset.reading.calibrate_on) else None
+    examples = read_examples(path, dataset, workers) if (path := dataset.reading.calibrate_on) else None
     planner = _PLANNERS.get(dataset.kind)
     design = plain_design(dataset) if planner is None else planner(dataset, params, workers)
     if examples is None:
@@ -54,21 +56,25 @@ def _check_options(dataset: Dataset, method: str) -> None:
             raise InputError(f"{option} does not apply to {'a log' if dataset.log is not None else dataset.kind}")
 
 
-def _check_fields(dataset: Dataset) -> None:
+def _check_fields(dataset: Dataset, workers: Workers) -> None:
     """Refuse fields that the rows were not read with, and rows that hold nothing."""
     roles = {field: option for option in _FIELD_OPTIONS for field in getattr(dataset.reading, option) or ()}
+    if roles and not sum(by_block("Checking fields", partial(_has_values, roles), dataset.X, workers)):
+        raise InputError(f"no training row has a value in {' or '.join(map(repr, roles))}")
+    if not roles and dataset.reading.fields and not any(text.strip() for text in dataset.X):
+        raise InputError("the training rows hold no words")
+
+
+def _has_values(roles: dict[str, str], inputs: list[str]) -> bool:
     has_values = False
     for field, option in roles.items():
-        values = field_values(dataset.X, field)
+        values = field_values(inputs, field)
         if any(isinstance(value, str) for value in values):
             raise InputError(
                 f"the rows have {field!r} as a text; give {option} to read_dataset, or give fit the records themselves"
             )
         has_values = has_values or any(value is not None and np.size(value) for value in values)
-    if roles and not has_values:
-        raise InputError(f"no training row has a value in {' or '.join(map(repr, roles))}")
-    if not roles and dataset.reading.fields and not any(text.strip() for text in dataset.X):
-        raise InputError("the training rows hold no words")
+    return has_values
 
 
 def _plain_texts(dataset: Dataset) -> Design:
@@ -79,7 +85,7 @@ def _plain_texts(dataset: Dataset) -> Design:
 def _chosen_texts(dataset: Dataset, params: Params, workers: Workers) -> Design:
     """The published methods read one view."""
     design = _plain_texts(dataset)
-    _check_fields(dataset)
+    _check_fields(dataset, workers)
     if params.method != DEFAULT_METHOD:
         return design
     ngrams = Ngrams.NOWHERE

@@ -1,5 +1,6 @@
 """A model's record of its training rows, by which evaluation and the gate know a row to be one of them."""
 
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -9,10 +10,12 @@ from ..data import Dataset
 from ..data.identity import Hashes, are_among, hash_matrix_rows, row_hashes
 from ..data.kinds import TEXTS
 from ..data.options import Reading
+from ..data.packed_list import AnyList, by_block
 from ..data.records import telling_fields, with_fields_of, with_roles_of
 from ..features.term_views import TermView
 from ..features.views import Views
 from ..storage.schema import Stored
+from ..workers import Workers
 
 
 class TrainingRecord(NamedTuple):
@@ -20,12 +23,12 @@ class TrainingRecord(NamedTuple):
     of_columns: bool = False  # Format 1 hashed the columns of a row's terms, and the rows are gone.
 
     @classmethod
-    def of(cls, training: Dataset, hashes: Hashes, examples: list[Dataset]) -> Self:
+    def of(cls, training: Dataset, hashes: Hashes, examples: list[Dataset], workers: Workers) -> Self:
         """`hashes` are of the `training` rows. Records are also kept by their text, for rows that lack their fields."""
         parts = [hashes, *(row_hashes(each.X) for each in examples)]
         if training.kind is TEXTS:
-            told = [row for each in (training, *examples) for row in each.X if telling_fields(row)]
-            parts += [row_hashes([*map(str, told), *(with_fields_of(training.reading, row) for row in told)])]
+            for each in training, *examples:
+                parts += by_block("Hashing records", partial(_other_hashes, training.reading), each.X, workers)
         return cls(np.sort(np.concatenate(parts)))
 
     def holds(self, inputs: Any, views: Views, reading: Reading) -> NDArray[np.bool_]:
@@ -33,7 +36,7 @@ class TrainingRecord(NamedTuple):
         view = next(iter(views.values()))
         if self.of_columns and isinstance(view, TermView):
             return self._holds_columns(inputs, view)
-        if isinstance(inputs, list):
+        if isinstance(inputs, AnyList):
             inputs = [with_fields_of(reading, row) for row in with_roles_of(reading, inputs)]
         return are_among(row_hashes(inputs), self.hashes)
 
@@ -53,3 +56,8 @@ class TrainingRecord(NamedTuple):
     @classmethod
     def restore(cls, stored: Stored) -> Self:
         return cls(stored.array("hashes", "int64"), stored.setting("of_columns", bool))
+
+
+def _other_hashes(reading: Reading, inputs: list[str]) -> Hashes:
+    told = list(filter(telling_fields, inputs))
+    return row_hashes([*map(str, told), *(with_fields_of(reading, row) for row in told)])

@@ -9,15 +9,18 @@ from ..data.holdout import count_groups, first_copies, held_out_rows, shuffled
 from ..data.near_copies import copy_groups
 from ..kernels.jit import I64
 from ..params import Params
+from ..workers import Workers
 from .training_set import Fold, TrainingSet
 
 _LEAST_FOLDS, _FOLDS_IF_FEW, _FEW_ROWS = 4, 8, 2400
 
 
-def with_calibration_rows(data: TrainingSet, usable: I64, n_held_out: int, params: Params) -> TrainingSet:
+def with_calibration_rows(
+    data: TrainingSet, usable: I64, n_held_out: int, params: Params, workers: Workers
+) -> TrainingSet:
     """`data` with near copies in one group, and with folds if holding out `n_held_out` rows would leave too few."""
     if data.plan.views[0].name not in data.plan.unscaled:  # A cosine says nothing of such a view's rows.
-        data = replace(data, groups=copy_groups(data.rows.first, data.Y, data.groups, data.rows.inputs))
+        data = replace(data, groups=copy_groups(data.rows.first, data.Y, data.groups, data.rows.inputs, workers))
     real = usable[~data.is_name[usable]]
     n_groups = count_groups(data.groups[real])
     if n_groups < 2 or n_held_out * n_groups >= params.calibration_rows * len(real):

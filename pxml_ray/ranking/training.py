@@ -39,7 +39,7 @@ def train_ranker(
     workers.prepare((data.content(), params, given_weights), memory_needed(data, params))
     n_held_out = 0 if data.folds else method.n_held_out(int((~data.is_name[usable]).sum()), params)
     if method.is_calibrated and not data.folds:
-        data = with_calibration_rows(data, usable, n_held_out, params)
+        data = with_calibration_rows(data, usable, n_held_out, params, workers)
     order, n_fitting = held_out_last(data, usable, 0 if data.folds else n_held_out, params.random_state)
     scalings = Scalings.fit(data, order, n_fitting, method.idf_power)
     training = Training.of(data, order, n_fitting, scalings, given_weights, params, workers)

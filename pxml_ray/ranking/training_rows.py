@@ -45,7 +45,7 @@ class Training:
     ) -> Self:
         """From the rows of `data` that `order` lists."""
         # One at a time, so that the driver never holds two of them.
-        rows = workers.share(scalings.apply(data.rows, order, workers.spool))
+        rows = scalings.apply(data.rows, order, workers.spool).shared(workers)
         Y = workers.share(data.Y.pattern().take(order))
         Y = Y.with_data(workers.share(np.ones(len(Y.indices), np.float32)))
         rarity = Rarity.of(data.all_labels or Y, given_weights)
@@ -74,7 +74,7 @@ class Training:
         """With the rows as a source reads them under this `feature_power`."""
         if power == 1:
             return self
-        return replace(self, data=replace(self.data, rows=self.workers.share(self.data.rows.powered(power))))
+        return replace(self, data=replace(self.data, rows=self.data.rows.powered(power).shared(self.workers)))
 
     def matrix(self, views: tuple[str, ...]) -> Csr:
         """All rows in these views, side by side."""

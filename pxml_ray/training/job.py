@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..data import read_beside
-from ..data.readers.paths import Paths, expanded
+from ..data.readers.paths import Paths
 from ..errors import InputError
 from ..metrics import cutoff
 from ..model import Model
@@ -110,8 +110,8 @@ def train(
             )
         backend, working = compute.chosen_backend, stack.enter_context(ExitStack())
         opened = open_workers(backend, compute.n_jobs, compute.address, compute.progress, kept)
-        # Threads would take turns at parsing, and for a single file actors would only wait.
-        workers = working.enter_context(opened) if backend == "ray" and len(expanded(data)) > 1 else None
+        # Threads would only take turns at parsing.
+        workers = working.enter_context(opened) if backend == "ray" else None
         rows = recipe.read(data, workers)
         if register:
             promotion_rows = read_beside(register.promotion, rows, **recipe.reading) if register.promotion else None

@@ -62,7 +62,7 @@ class Recipe:
         return cls(Params.resolve(**settings), pair, reading, propensities, like)
 
     def read(self, data: Paths, workers: Workers | None = None) -> Dataset:
-        """The training rows in `data`. With `workers`, several files are parsed at once."""
+        """The training rows in `data`. With `workers`, it is parsed as jobs."""
         if self.like is None:
             return read_dataset(data, workers=workers, **self.reading)
         options, vocab = dict(self.reading), self.reading.get("vocab")

@@ -17,9 +17,9 @@ from pxml_ray.workers.actors import RayWorkers
 @pytest.fixture(scope="module")
 def workers(shared_ray):
     class Counting(RayWorkers):
-        def stream(self, *arguments):
-            for result in super().stream(*arguments):
-                self.n_streamed += 1
+        def stream(self, stage, *arguments):
+            for result in super().stream(stage, *arguments):
+                self.n_streamed += stage in ("Reading files", "Finding words", "Counting terms")
                 yield result
 
     with Counting(1) as actors:
@@ -49,7 +49,7 @@ def write_logs(folder):
 
 
 def described(rows):
-    inputs = [getattr(row, "fields", row) for row in rows.X] if isinstance(rows.X, list) else rows.X.toarray()
+    inputs = rows.X.toarray() if rows.n_features else [getattr(row, "fields", row) for row in rows.X]
     return inputs, rows.Y.toarray(), list(rows.label_names), rows.reading, rows.log and rows.log.stored().arrays
 
 

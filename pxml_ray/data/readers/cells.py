@@ -4,6 +4,7 @@ import ast
 import csv
 import json
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from ...errors import InputError
@@ -56,7 +57,7 @@ def is_split(cell: Cell) -> bool:
     return cell[-1:] == "\0"
 
 
-def without_brackets(cells: list[Cell], separator: str | None) -> list[Cell]:
+def without_brackets(cells: Sequence[Cell], separator: str | None) -> Sequence[Cell]:
     """`[a,b]`, `{a}` and `<a><b>` are lists in a column of such cells. Among other cells, `[draft]` is a name."""
     enclosed = {cell: found for cell in cells if cell[:1] in "<&[{('\"" and (found := _ENCLOSED.fullmatch(cell))}
     if not enclosed or 2 * sum(cell in enclosed or is_split(cell) for cell in cells) <= sum(map(bool, cells)):

@@ -1,7 +1,8 @@
 """The cells of a table of events, as flat arrays."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import accumulate, count, islice
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from ..inputs import label_name
 from ..logs.log import Column
 from ..logs.times import Times, parse_times
 from ..names import Names
-from .headers import is_filled
+from .headers import Row, is_filled
 from .tables import Table
 
 _ROWS_AT_ONCE = 50_000
@@ -24,14 +25,17 @@ class Cells(NamedTuple):
 
 
 def read_cells(table: Table, roles: Mapping[str, int | None], time_format: str | None) -> Cells:
-    """`roles` has each role's column, or None for one that only other files have.
+    """`roles` has each role's column, or None for one that only other files have."""
+    required = [[column for role in ("user", "item") if (column := roles[role]) is not None]]
+    pieces = table.in_pieces(required, gather := partial(_cells_of, roles, time_format))
+    return joined_cells(pieces) if pieces else gather(table.rows(required))
 
-    Each distinct cell is kept once, so that memory holds little more than a number for each.
-    """
+
+def _cells_of(roles: Mapping[str, int | None], time_format: str | None, rows: Iterator[Row]) -> Cells:
+    """Each distinct cell is kept once, so that memory holds little more than a number for each."""
     distinct: dict[str, dict[Any, int]] = {role: defaultdict(count().__next__) for role in roles if role != "time"}
     ids = {role: [np.zeros(0, np.uint32)] for role in distinct}
     times: list[Times] = []
-    rows = table.rows([[column for role in ("user", "item") if (column := roles[role]) is not None]])
     while batch := list(islice(rows, _ROWS_AT_ONCE)):
         cells = {role: [None] * len(batch) if at is None else [row[at] for row in batch] for role, at in roles.items()}
         for role, numbering in distinct.items():

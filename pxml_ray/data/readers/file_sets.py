@@ -92,6 +92,8 @@ def opened_files(paths: Paths, request: Request, workers: Workers | None = None)
     if not is_one_file and given.vocab:  # It may lie in the folder.
         names = [name for name in names if Path(name).resolve() != Path(given.vocab).resolve()] or names
     with opened_together(names, given.encoding) as sources:
+        for source in sources:
+            source.workers = workers
         _keep_json_in_utf8(sources)
         documents = find_documents(sources, request, is_one_file)
         others = without_documents(sources, documents)

@@ -15,6 +15,7 @@ from ..dataset import Dataset, Like
 from ..label_check import check_labels
 from ..options import AFTER_PARSING, Reading
 from ..packed import spool_for, write_packed
+from ..stacking import folder_of
 from .companions import filtered
 from .file_sets import Files, opened_files
 from .limits import MAX_UNUSED_FEATURES, MAX_UNUSED_IDS, check_ids
@@ -37,7 +38,8 @@ def read_dataset(
             feature width and label ids.
         part: "train", "test" or "all" of a log, or of a file with split files; by default "test" with `like` and
             "train" without.
-        workers: Where several files are parsed at once, a job for each. The rows are the same without.
+        workers: Where files, and the pieces of large ones, are parsed as jobs. The rows are the same without, but texts
+            and ids may then be read-only sequences in place of lists.
         options: The fields of `Reading`; docs/reference/data.md has them.
 
     Returns:
@@ -124,11 +126,11 @@ def _request(options: dict[str, Any], like: Like | None, labels: bool, part: str
 
 @_without_collections()
 def _read_like(path: Paths, like: Like | None, request: Request, workers: Workers | None = None) -> Dataset:
-    given = request.given
+    given, request = request.given, replace(request, spool=folder_of(workers.spool)) if workers else request
     with opened_files(path, request, workers) as files:
         parts = list(files.batches())
         with files.blamed():
-            dataset = one_dataset(parts, request, files.have_record_ids)
+            dataset = one_dataset(parts, request, files.have_record_ids, workers)
             del parts
             _check(dataset, like, files)
             if like is not None:

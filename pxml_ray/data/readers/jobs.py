@@ -1,21 +1,25 @@
-"""Parsing several files at once, as jobs. Each job is sent its file's bytes, so no node needs to see the files."""
+"""Parsing files, or pieces of one, as jobs. Each job is sent its bytes, so no node needs to see the files."""
 
-import pickle
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...errors import InputError
+from ...kernels.jit import U8
 from ...workers import Workers
+from ..packed_list import PackedList, concatenated
 from .opening import blaming
+from .pieces import pieces_of
 from .source import Source
 
 Argument = TypeVar("Argument")
 Result = TypeVar("Result")
+Row = TypeVar("Row")
 
 _MOST_BYTES = 2**27  # A job holds all that its file gives.
 
@@ -23,7 +27,7 @@ _MOST_BYTES = 2**27  # A job holds all that its file gives.
 class _Sent(NamedTuple):
     name: str
     encoding: str | None
-    content: NDArray[np.uint8]
+    content: U8
     argument: Any
 
 
@@ -41,7 +45,7 @@ class _Copy(Source):
 def read_as_jobs(
     read: Callable[[Source, Argument], Result], arguments: Mapping[Source, Argument], workers: Workers | None
 ) -> dict[Source, Result]:
-    """`read` of each file with its argument.
+    """`read` of each file with its argument. Arrays in the results may not outlast the workers.
 
     The result lacks the files that the caller is to read itself: a lone one, large ones, and those from the first with
     a fault on. So a fault is reported in its turn, and just as it is without workers.
@@ -54,19 +58,64 @@ def read_as_jobs(
     for outcome, source in zip(workers.stream("Reading files", _read_copy, (read,), sent), sources, strict=True):
         if outcome is None:
             break
-        results[source], notices = pickle.loads(outcome)
+        results[source], notices = outcome
         for notice in notices:
             source.notice(notice)
     return results
 
 
-def _read_copy(read: Callable[[Source, Any], Result], sent: _Sent) -> bytes | None:
-    """The result and the notices. As bytes, they leave the caller no view of Ray's object store, which may end."""
+def read_in_pieces(
+    source: Source, format: str, rows: Callable[[Source], Iterable[Row]], gather: Callable[[Iterator[Row]], Result]
+) -> list[Result] | None:
+    """`gather` of the `rows` of each piece of a large file, as jobs for the source's workers.
+
+    None if the caller is to read the whole file: it has no workers, cannot be cut, or has a fault.
+    """
+    if source.workers is None or (pieces := pieces_of(source, format)) is None:
+        return None
+    sent = (_Sent("piece", None, np.frombuffer(piece.content, np.uint8), piece.n_repeated) for piece in pieces)
+    read, outcomes = partial(_own_rows, rows, gather), []
+    try:
+        with blaming(source):
+            for outcome in source.workers.stream("Reading pieces", _read_copy, (read,), sent):
+                if outcome is None:
+                    return None
+                outcomes.append(outcome)
+    except InputError:
+        return None
+    for _, notices in outcomes:
+        for notice in notices:
+            source.notice(notice)
+    return [result for result, _ in outcomes]
+
+
+def packed_columns(columns: Callable[[Iterator[Row]], list[list[Any]]], rows: Iterator[Row]) -> list[PackedList]:
+    """For a job to return."""
+    return list(map(PackedList.of, columns(rows)))
+
+
+def joined_columns(pieces: list[list[PackedList]], source: Source) -> list[PackedList]:
+    assert source.workers is not None
+    return [concatenated(column, source.workers.spool) for column in zip(*pieces, strict=True)]
+
+
+def _own_rows(
+    rows: Callable[[Source], Iterable[Row]], gather: Callable[[Iterator[Row]], Result], piece: Source, n_repeated: int
+) -> Result:
+    """The rows in the bytes that a piece repeats belong to the first piece."""
+    start = _Copy(piece.name, piece.path.with_name("start"), None)
+    with piece.path.open("rb") as file:
+        start.path.write_bytes(file.read(n_repeated))
+    return gather(islice(rows(piece), sum(1 for _ in rows(start)) if n_repeated else 0, None))
+
+
+def _read_copy(read: Callable[[Source, Any], Result], sent: _Sent) -> tuple[Result, list[str]] | None:
+    """The result and the notices, or None after a fault."""
     with TemporaryDirectory(prefix="pxml-") as folder:
         source = _Copy(sent.name, Path(folder, "copy"), sent.encoding)
         source.path.write_bytes(sent.content.data)
         try:
             with blaming(source):
-                return pickle.dumps((read(source, sent.argument), source.kept), pickle.HIGHEST_PROTOCOL)
+                return read(source, sent.argument), source.kept
         except InputError:
             return None

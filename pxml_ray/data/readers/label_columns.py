@@ -8,8 +8,10 @@ import numpy as np
 
 from ...errors import InputError
 from ...sparse import Csr
+from ...workers import Workers
 from ..labels import label_matrix, ones_at
 from ..names import NameLists, Names
+from ..packed_list import by_block
 from .cells import Cell
 from .headers import column_key
 from .separators import joined_names
@@ -19,7 +21,7 @@ from .values import YES_OR_NO, is_yes, without_decimals
 _LEAST_SHARE_OF_FLAGS, _LEAST_SHARE_BESIDE_FLAGS = 0.75, 0.5
 
 
-def flag_columns(headers: Sequence[str], columns: Sequence[list[Cell]], strictly: bool) -> list[bool]:
+def flag_columns(headers: Sequence[str], columns: Sequence[Sequence[Cell]], strictly: bool) -> list[bool]:
     """Which of several columns hold yes or no. `Subject 1`, `Subject 2`, ... are all of one kind."""
     if len(columns) < 2:
         return [False] * len(columns)
@@ -33,7 +35,7 @@ def flag_columns(headers: Sequence[str], columns: Sequence[list[Cell]], strictly
     return [share >= least for share in shares]
 
 
-def header_where_yes(header: str, cells: list[Cell]) -> list[Cell]:
+def header_where_yes(header: str, cells: Sequence[Cell]) -> Sequence[Cell]:
     try:
         names = {cell: f"{header}\0" if is_yes(cell.rstrip("\0"), header) else "" for cell in dict.fromkeys(cells)}
     except InputError as error:
@@ -41,22 +43,29 @@ def header_where_yes(header: str, cells: list[Cell]) -> list[Cell]:
     return list(map(names.__getitem__, cells))
 
 
-def joined_rows(columns: Sequence[list[Cell]], separator: str | None) -> Iterator[str]:
+def joined_rows(columns: Sequence[Sequence[Cell]], separator: str | None) -> Iterator[str]:
     """By row, the names in these columns, with NULs between them."""
     names = [map(joined_names, cells, repeat(separator)) for cells in columns]
     return names[0] if len(names) == 1 else map("\0".join, zip(*names, strict=True))
 
 
-def split_lone_names(cells: list[Cell], separator: str | None) -> list[Cell]:
+def split_lone_names(cells: Sequence[Cell], separator: str | None) -> Sequence[Cell]:
     """A separator that the user gave also divides lists, if they all have one element, as in `["tea,maps"]`."""
     if separator and all(cell.count("\0") < 2 for cell in cells):
         return [cell.removesuffix("\0") for cell in cells]
     return cells
 
 
-def matrix_of(rows: Iterable[str], numbered: bool = False) -> tuple[Csr, Names]:
-    """The labels of rows from `joined_rows`."""
-    lists = NameLists.of_joined(rows)
+def matrix_of(
+    columns: Sequence[Sequence[Cell]], separator: str | None, workers: Workers | None, numbered: bool = False
+) -> tuple[Csr, Names]:
+    """The labels that each row names in these columns."""
+
+    def split(*cells: Sequence[Cell]) -> NameLists:
+        return NameLists.of_joined(joined_rows(cells, separator))
+
+    blocks = by_block("Splitting labels", split, columns[0], workers) if len(columns) == 1 else [split(*columns)]
+    lists = NameLists.stacked(list(blocks))
     if not numbered and (by_position := _by_position(lists)):
         return by_position
     if not numbered and ord(".") in lists.names.text:
@@ -79,7 +88,7 @@ def _by_position(lists: NameLists) -> tuple[Csr, Names] | None:
     return ones_at(lists.row_of_each_entry()[places], places % width, len(lists.indptr) - 1, width), Names(width)
 
 
-def _hold_the_same_two_words(columns: Sequence[list[Cell]]) -> bool:
+def _hold_the_same_two_words(columns: Sequence[Sequence[Cell]]) -> bool:
     words = set(columns[0]) - {""}
     return len(words) == 2 and all(set(cells) - {""} == words for cells in columns)
 

@@ -1,8 +1,9 @@
 """Formats with one text a line and no quoting: Annif's, LibMultiLabel's, fastText's, and bare texts."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from typing import Any
 
 from ...errors import InputError
 from ...sparse import Csr
@@ -10,7 +11,8 @@ from ..dataset import Dataset
 from ..labels import no_labels
 from ..names import Names
 from .cells import Cell, as_cell
-from .label_columns import joined_rows, matrix_of, split_lone_names
+from .jobs import joined_columns, packed_columns, read_in_pieces
+from .label_columns import matrix_of, split_lone_names
 from .request import Request, columns_of
 from .rows import unfenced_lines
 from .source import Source
@@ -33,13 +35,25 @@ def read_lines(source: Source, request: Request) -> Iterator[Dataset]:
     format = str(request.given.format)
     if format == "lines" and request.labels:
         raise InputError("the format `lines` has no labels")
+    for texts, cells, ids in _batches(source, format, request):
+        Y = _labels(source, cells, request) if request.labels else (no_labels(len(texts)), None)
+        yield Dataset(texts, *Y).replace(ids=ids if any(ids) else None)
+
+
+def _batches(source: Source, format: str, request: Request) -> Iterable[list[Any]]:
+    def columns(rows: Iterator[tuple[Line, int]]) -> list[list[Any]]:
+        return columns_of([row for row, _ in rows], 3)
+
+    if pieces := read_in_pieces(source, format, partial(_sized_rows, format), partial(packed_columns, columns)):
+        return [joined_columns(pieces, source)]
+    return (columns_of(batch, 3) for batch in request.batches(_sized_rows(format, source)))
+
+
+def _sized_rows(format: str, source: Source) -> Iterator[tuple[Line, int]]:
     parse = _parser(format, source)
     # Among bare texts a blank line is a row, so that answers line up with the file's lines.
     lines = source.lines() if format == "lines" else filter(str.strip, unfenced_lines(source))
-    for batch in request.batches((parse(line.removesuffix("\n")), len(line)) for line in lines):
-        texts, cells, ids = columns_of(batch, 3)
-        Y = _labels(cells, request) if request.labels else (no_labels(len(texts)), None)
-        yield Dataset(texts, *Y).replace(ids=ids if any(ids) else None)
+    return ((parse(line.removesuffix("\n")), len(line)) for line in lines)
 
 
 def _parser(format: str, source: Source) -> Callable[[str], Line]:
@@ -52,14 +66,14 @@ def _has_punctuation(head: list[str]) -> bool:
     return 4 * sum(bool(_PUNCTUATION.search(line)) for line in head) >= len(head)
 
 
-def _labels(cells: list[Cell], request: Request) -> tuple[Csr, Names]:
+def _labels(source: Source, cells: Sequence[Cell], request: Request) -> tuple[Csr, Names]:
     """A space separates LibMultiLabel's labels, and a comma PECOS's numbers. A table's separator does not apply."""
     separator = request.given.label_separator or (not request.earlier.label_column and request.earlier.label_separator)
     if separator:
-        return matrix_of(joined_rows([split_lone_names(cells, separator)], separator))
+        return matrix_of([split_lone_names(cells, separator)], separator, source.workers)
     if request.given.format != "libmultilabel":
-        return matrix_of(cells)
-    return matrix_of(joined_rows([cells], "," if all(map(_NUMBERS.fullmatch, cells)) else " "))
+        return matrix_of([cells], None, source.workers)
+    return matrix_of([cells], "," if all(map(_NUMBERS.fullmatch, cells)) else " ", source.workers)
 
 
 def _annif(line: str) -> Line:

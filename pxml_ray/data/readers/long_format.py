@@ -5,12 +5,15 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
+from xxhash import xxh3_64_intdigest
 
 from ...sparse import as_csr
+from ...workers import Workers
 from ..dataset import Dataset
 from ..inputs import Record
 from ..kinds import TEXTS
 from ..labels import ones_at
+from ..packed_list import mapped
 from .source import Source
 from .values import MISSING
 
@@ -21,23 +24,43 @@ Above = tuple[str, Any]  # A row's input and id.
 
 def record_ids(dataset: Dataset) -> list[str | None]:
     """By row, its id as a text, or None for a blank or a word such as NA."""
-    texts = (str(each).removesuffix(".0") for each in dataset.ids or ())
-    return [None if text.casefold() in MISSING else text for text in texts]
+    return list(map(_id_text, dataset.ids or ()))
 
 
-def continue_records(source: Source, X: list[str], ids: list[Any] | None, above: Above | None) -> Above | None:
-    """In a spreadsheet, a row with no input and no id of its own takes those above it. Returns the last row's."""
-    for row in [row for row, text in enumerate(X) if not text and not _fields(text) and (row or above)]:
-        text, row_id = above if above and not row else (X[row - 1], ids and ids[row - 1])
+def repeated_ids(dataset: Dataset, workers: Workers | None) -> list[str | None] | None:
+    """`record_ids`, with None for each id that is on one row only. None if all are."""
+    hashes = mapped("Comparing ids", _id_hash, np.uint64, dataset.ids or [], workers)
+    ordered = np.sort(hashes[hashes != 0])
+    if not len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
+        return None
+    pairs = zip(dataset.ids or (), np.isin(hashes, repeated), strict=True)
+    return [_id_text(each) if is_repeated else None for each, is_repeated in pairs]
+
+
+def _id_text(row_id: Any) -> str | None:
+    text = str(row_id).removesuffix(".0")
+    return None if text.casefold() in MISSING else text
+
+
+def _id_hash(row_id: Any) -> int:
+    return 0 if (text := _id_text(row_id)) is None else xxh3_64_intdigest(text.encode(errors="surrogatepass"))
+
+
+def continued_records(source: Source, X: Any, ids: Any, above: Above | None) -> tuple[Any, Any]:
+    """In a spreadsheet, a row with no input and no id of its own takes those above it. Lists are changed in place."""
+    is_blank = mapped("Finding blank rows", lambda text: not text and not _fields(text), bool, X, source.workers)
+    for row in [row for row in np.flatnonzero(is_blank).tolist() if row or above]:
+        row_id = above[1] if above and not row else ids and ids[row - 1]
         if ids and row_id and ids[row] in (None, "", row_id):
-            X[row], ids[row] = text, row_id
+            X, ids = (X, ids) if isinstance(X, list) else (list(X), list(ids))
+            X[row], ids[row] = above[0] if above and not row else X[row - 1], row_id
         elif not ids or not ids[row]:
             source.notice("some rows have no text; if they continue the record above, add a column of record ids.")
-    return (X[-1], ids and ids[-1]) if X else above
+    return X, ids
 
 
 def joined_records(dataset: Dataset, ids: list[str | None]) -> Dataset:
-    """A row for each record, in the place of its first. `ids` are the rows' `record_ids`."""
+    """A row for each record, in the place of its first. `ids` are the rows' `repeated_ids`."""
     if (joined := _joined(dataset, _keys(dataset, ids))) is not dataset:
         _report(len(dataset), len(joined))
     return joined

@@ -6,8 +6,10 @@ from typing import Any, NamedTuple, Self
 
 from ...workers import Workers
 from ..dataset import Dataset
+from ..kinds import TEXTS
 from ..options import Reading
 from ..packed import read_packed
+from ..packed_list import PackedList
 from .arff import read_arff
 from .columns import read_table
 from .events import read_log
@@ -102,7 +104,14 @@ def _columns(source: Source, request: Request) -> list[str] | None:
 
 def _rows(source: Source, arguments: tuple[Request, list[str] | None, Request]) -> list[Dataset]:
     opening, columns, request = arguments
-    return list(Part.of(source, opening, columns).read(request))
+    # The spool is a folder of the driver's.
+    return list(map(_with_packed_lists, Part.of(source, opening, columns).read(replace(request, spool=None))))
+
+
+def _with_packed_lists(rows: Dataset) -> Dataset:
+    if rows.kind is not TEXTS:
+        return rows
+    return rows.replace(X=PackedList.of(rows.X), ids=rows.ids and PackedList.of(rows.ids))
 
 
 def request_for(part: Part, parts: Sequence[Part], request: Request, first: Reading | None) -> Request:

@@ -59,10 +59,13 @@ def _apart(source: Source, row: Row, lines: list[Row], delimiter: str) -> list[R
 
 def unfenced_lines(source: Source) -> Iterator[str]:
     """The lines within a Markdown code block, if the file starts with one. The others are blank."""
+    return _within_fences(source) if is_fenced(source) else source.lines()
+
+
+def is_fenced(source: Source) -> bool:
     start = source.head[:TITLE_ROWS]
     fence = next((number for number, line in enumerate(start) if FENCE.fullmatch(line)), None)
-    is_fenced = fence is not None and sum(map(bool, start[:fence])) < 2 and '"' not in "".join(start[:fence])
-    return _within_fences(source) if is_fenced else source.lines()
+    return fence is not None and sum(map(bool, start[:fence])) < 2 and '"' not in "".join(start[:fence])
 
 
 def _within_fences(source: Source) -> Iterator[str]:

@@ -10,13 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import InputError
+from ...runtime.spool import IN_MEMORY, Spool
 from ...sparse import as_csr
+from ...workers import Workers
 from ..dataset import Dataset
 from ..labels import renumbered, used_labels
 from ..names import Names
 from ..options import Reading
+from ..packed_list import AnyList, concatenated
 from ..stacking import stacked
-from .long_format import joined_records, record_ids
+from .long_format import joined_records, record_ids, repeated_ids
 from .request import Request
 
 logger = logging.getLogger("pxml_ray")
@@ -24,13 +27,10 @@ logger = logging.getLogger("pxml_ray")
 _STRAY_SHARE = 0.02
 
 
-def one_dataset(parts: Sequence[Dataset], request: Request, may_replace: bool) -> Dataset:
+def one_dataset(parts: Sequence[Dataset], request: Request, may_replace: bool, workers: Workers | None) -> Dataset:
     """Rows with one id and one input are one record. If `may_replace`, a later file's takes an earlier one's place."""
-    whole = parts[0] if len(parts) == 1 else _stacked(parts, request)
-    if whole.ids is None or whole.reading.item_column:
-        return whole
-    ids = record_ids(whole)
-    if len(set(ids)) == len(ids):
+    whole = parts[0] if len(parts) == 1 else _stacked(parts, request, workers.spool if workers else IN_MEMORY)
+    if whole.reading.item_column or (ids := repeated_ids(whole, workers)) is None:
         return whole
     if len(parts) > 1 and may_replace:
         rows = _latest(ids, np.concatenate(list(_versions(parts))).tolist())
@@ -40,25 +40,27 @@ def one_dataset(parts: Sequence[Dataset], request: Request, may_replace: bool) -
     return joined_records(whole, ids)
 
 
-def _stacked(parts: Sequence[Dataset], request: Request) -> Dataset:
+def _stacked(parts: Sequence[Dataset], request: Request, spool: Spool) -> Dataset:
     filled = [part for part in parts if len(part)] or parts
     if len(kinds := {str(part.kind) for part in filled}) > 1:
         raise InputError(f"some of the files hold {' and others '.join(sorted(kinds))}")
-    if isinstance(filled[0].X, list):
-        X: Any = list(chain.from_iterable(part.X for part in filled))
+    if isinstance(filled[0].X, AnyList):
+        X = concatenated([part.X for part in filled], spool)
     else:
         (X,) = stacked(((as_csr(part.X),) for part in filled), 1, request.spool)
     names = _all_names([part.label_names for part in filled])
     (Y,) = stacked(((_with_ids(part, names),) for part in filled), 1, request.spool)
     return Dataset(X, Y, names).replace(
-        ids=_by_row(filled, "ids", None), exclude=_by_row(filled, "exclude", []), reading=_fullest(filled)
+        ids=_by_row(filled, "ids", None, spool), exclude=_by_row(filled, "exclude", [], spool), reading=_fullest(filled)
     )
 
 
 def _all_names(lists: list[Names]) -> Names:
     """In the order that they would have in one file."""
     longest = max(lists, key=len)
-    return longest if all(map(longest.starts_with, lists)) else Names.of(sorted(set(chain(*lists))))
+    if all(map(longest.starts_with, lists)):
+        return Names(longest.n_numbered, longest.text.copy())  # A job's result may not outlast the workers.
+    return Names.of(sorted(set(chain(*lists))))
 
 
 def _with_ids(part: Dataset, names: Names) -> Any:
@@ -75,10 +77,10 @@ def _with_used_labels(dataset: Dataset) -> Dataset:
     return dataset.relabelled(_with_ids(dataset, names), names)
 
 
-def _by_row(parts: Sequence[Dataset], name: str, blank: Any) -> list[Any] | None:
+def _by_row(parts: Sequence[Dataset], name: str, blank: Any, spool: Spool) -> Any:
     if all(getattr(part, name) is None for part in parts):
         return None
-    return list(chain.from_iterable(getattr(part, name) or [blank] * len(part) for part in parts))
+    return concatenated([getattr(part, name) or [blank] * len(part) for part in parts], spool)
 
 
 def _fullest(parts: Sequence[Dataset]) -> Reading:

@@ -14,6 +14,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...runtime.parallel import in_parallel
+from ...workers import Workers
 from .limits import MAX_LINE, long_line
 from .unpacking import unpacked
 
@@ -43,6 +44,7 @@ class Source:
         self.suffix = PurePosixPath(plain.stem if self.compression else plain.name).suffix
         self.unit = "line"  # What `line` counts.
         self.notices: set[str] = set()  # Shared by files that are read together.
+        self.workers: Workers | None = None  # They parse its pieces, and pass over its rows.
 
     def notice(self, message: str) -> None:
         """Say once what was left out or changed."""
@@ -90,7 +92,7 @@ class Source:
 
         first = skip + 1
         try:
-            for result, n_lines in in_parallel(counted, self._blocks(skip)):
+            for result, n_lines in in_parallel(counted, self.blocks(skip)):
                 self.line = 0
                 yield result
                 first += n_lines
@@ -98,8 +100,8 @@ class Source:
             self.line = first + error.lines_before
             raise
 
-    def _blocks(self, skip: int) -> Iterator[bytes]:
-        """In UTF-8, with every line ended by one newline."""
+    def blocks(self, skip: int = 0) -> Iterator[bytes]:
+        """A few megabytes at a time, in UTF-8, with every line ended by one newline."""
         for block in self._utf8_pieces():
             block = block.removeprefix(codecs.BOM_UTF8)
             if b"\r" in block:

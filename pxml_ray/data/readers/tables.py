@@ -2,15 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import chain, islice
 from typing import Any
 
 from ...errors import InputError
 from .excel import excel_rows
 from .headers import TITLE_ROWS, Row, column_key, find_delimiter, find_header, headless_delimiter, is_filled
+from .jobs import read_in_pieces
 from .rows import csv_rows, json_objects, parquet_rows
 from .source import Source
 
@@ -24,13 +25,19 @@ _RULE = re.compile(r"[\s:+]*+-{3}[-\s:+]*+")
 _MOST_COPIED_FIELDS = 50
 _MOST_KEPT_OBJECTS = 200_000
 
+Required = Sequence[Sequence[int]]
+
 
 @dataclass(frozen=True)
 class Table:
-    """`rows(required)` has a cell for each column. Each group in `required` is columns of which a row needs one."""
+    """`rows(required)` has a cell for each column. Each group in `required` is columns of which a row needs one.
+
+    `in_pieces(required, gather)` is `read_in_pieces` for those rows.
+    """
 
     columns: list[str]
-    rows: Callable[[Sequence[Sequence[int]]], Iterator[Row]]
+    rows: Callable[[Required], Iterator[Row]]
+    in_pieces: Callable[[Required, Callable[[Iterator[Row]], Any]], list[Any] | None] = lambda *_: None
 
     def find(self, names: Sequence[str], numbered: bool = False) -> list[int]:
         """The columns with these names, in the names' order. With `numbered`, "Subject 2" counts as "subject"."""
@@ -64,6 +71,28 @@ def open_table(
 
     `is_held` says that the caller will hold all the rows in memory. `fields` are those of JSON, if they are known.
     """
+    table = _whole_table(source, format, names, headed, sheet, is_held, fields)
+    columns = table.columns
+
+    def rows(required: Required, piece: Source) -> Iterator[Row]:
+        if (own := _whole_table(piece, format, names, headed, sheet, False, columns)).columns != columns:
+            raise InputError("a piece of it has other columns")
+        return own.rows(required)
+
+    return replace(
+        table, in_pieces=lambda required, gather: read_in_pieces(source, format, partial(rows, required), gather)
+    )
+
+
+def _whole_table(
+    source: Source,
+    format: str,
+    names: Sequence[str],
+    headed: bool,
+    sheet: str | None,
+    is_held: bool,
+    fields: list[str] | None,
+) -> Table:
     if format == "jsonl":
         return _json_table(source, is_held, fields)
     if format == "parquet":
@@ -126,9 +155,11 @@ def _is_rule(row: Row) -> bool:
 
 def _json_table(source: Source, is_held: bool, fields: list[str] | None) -> Table:
     """A key may first appear on the last line, so a file is parsed twice unless its objects can be kept."""
+    if fields is None and (pieces := read_in_pieces(source, "jsonl", json_objects, _distinct)):
+        fields = _distinct(pieces)
     objects, limit = json_objects(source), _MOST_KEPT_OBJECTS if is_held and fields is None else 0
     kept = [(source.line, row) for row in islice(objects, limit)]
-    columns = fields or list(dict.fromkeys(chain.from_iterable(chain((row for _, row in kept), objects))))
+    columns = fields or _distinct(chain((row for _, row in kept), objects))
     if len(kept) == limit:
         kept = []
 
@@ -137,7 +168,7 @@ def _json_table(source: Source, is_held: bool, fields: list[str] | None) -> Tabl
             yield row
         source.line = 0
 
-    def rows(required: Sequence[Sequence[int]]) -> Iterator[Row]:
+    def rows(required: Required) -> Iterator[Row]:
         groups = [[columns[column] for column in group] for group in required]
         for row in again() if kept else json_objects(source):
             for group in groups:
@@ -146,6 +177,10 @@ def _json_table(source: Source, is_held: bool, fields: list[str] | None) -> Tabl
             yield list(map(row.get, columns)) if len(columns) <= _MOST_COPIED_FIELDS else _SparseRow(row, columns)
 
     return Table(columns, rows)
+
+
+def _distinct(keys: Iterable[Iterable[str]]) -> list[str]:
+    return list(dict.fromkeys(chain.from_iterable(keys)))
 
 
 @dataclass

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...data.packed_list import mapped
 from ...features.rows import Rows
 from ...kernels.jit import F32, frozen
 from ...sparse import Csr, stack_rows
+from ...workers import Workers
 from ..calibrator import Calibrator, Pairs, fit_calibrator
 from ..plan import Blend
 from ..sources.shortlist import Scratch, new_scratch
@@ -34,7 +36,7 @@ _EXAMPLES_AT_ONCE = 64
 def fit_passage_stage(first: FirstStage, training: Training) -> PassageStage:
     data = training.data
     is_real = ~data.is_name | data.is_name.all()
-    lengths = Lengths.of(_lengths(data.rows.texts)[is_real])
+    lengths = Lengths.of(_lengths(data.rows, training.workers)[is_real])
     log_counts = frozen(np.log(data.Y.column_counts() + 0.5).astype(np.float32))
     signals = panel_of(first, lengths, log_counts, None).signals
     blend = np.array([*(_WEIGHTS.get(name, 0) for name in signals), _BIAS], np.float32)
@@ -56,7 +58,7 @@ def _fitted_to(examples: Fold, stage: PassageStage, first: FirstStage, training:
     pairs = Pairs(np.ascontiguousarray(np.hstack([signals, own_habits.T])), truth, np.ones(len(truth), np.float32))
     names, start = panel_of(first, stage.lengths, stage.log_counts, habits).signals, Blend(_WEIGHTS, _BIAS)
     calibrator = fit_calibrator(names, start, pairs, training.params.random_state, training.workers)
-    least_length = _least_length(stage.lengths, Lengths.of(_lengths(examples.rows.texts)))
+    least_length = _least_length(stage.lengths, Lengths.of(_lengths(examples.rows, training.workers)))
     return replace(stage, least_length=least_length, calibrator=calibrator, habits=habits)
 
 
@@ -75,5 +77,5 @@ def _least_length(training: Lengths, examples: Lengths) -> int:
     return min(examples.short, training.far_longer) if examples.usual > training.long else 0
 
 
-def _lengths(texts: list[str]) -> np.ndarray:
-    return np.fromiter(map(len, texts), np.int64, len(texts))
+def _lengths(rows: Rows, workers: Workers) -> np.ndarray:
+    return mapped("Measuring texts", len, np.int64, rows.texts, workers)

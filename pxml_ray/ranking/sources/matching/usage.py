@@ -1,7 +1,10 @@
 """What training rows say of each label's names: how often they are mentioned, and how often that means the label."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 
+from ....data.packed_list import values_at
 from ....kernels.jit import F32Table, frozen
 from ....sparse import Csr, stack_rows
 from ....sparse.tally import new_tally
@@ -20,11 +23,10 @@ def learn_usage(index: NameIndex, training: Training) -> F32Table:
     """A row for each label, from a random sample of the rows that are not themselves names."""
     texts, n_labels = training.data.rows.texts, index.n_labels
     rows = np.random.default_rng(training.params.random_state).permutation(np.flatnonzero(~training.data.is_name))
-    ends = np.cumsum([0, *(len(texts[row]) for row in rows.tolist())])
-    ends = ends[: ends.searchsorted(_SAMPLE_CHARACTERS) + 1]
-    rows = rows[: len(ends) - 1]
+    sample = list(_first_texts(values_at(texts, rows)))
+    rows, ends = rows[: len(sample)], np.cumsum([0, *map(len, sample)])
     blocks = even_blocks(ends, least_work=_LEAST_JOB_CHARACTERS)
-    samples = [[str(texts[row]) for row in rows[slice(*block)].tolist()] for block in blocks]
+    samples = [sample[slice(*block)] for block in blocks]
     found = stack_rows(
         training.workers.map("Matching names", _mentions, (index,), samples, 100 * _LEAST_JOB_CHARACTERS)
     )
@@ -37,6 +39,14 @@ def learn_usage(index: NameIndex, training: Training) -> F32Table:
     usage[:, LOG_COMMONNESS] = np.log1p(mentioned * _COMMONNESS_CHARACTERS / max(ends[-1], _COMMONNESS_CHARACTERS))
     usage[:, RECALL] = (confirmed + 0.5) / (truth.column_counts() + 1)
     return frozen(usage)
+
+
+def _first_texts(texts: Iterable[str]) -> Iterator[str]:
+    n_characters = 0
+    for text in texts:
+        yield str(text)
+        if (n_characters := n_characters + len(text)) >= _SAMPLE_CHARACTERS:
+            return
 
 
 def _mentions(index: NameIndex, texts: list[str]) -> Csr:
