@@ -43,7 +43,8 @@ def _other_record(line: str, copy: int) -> str:
 CASES = {
     "titles": Case("yso/train.tsv.gz", "yso/vocab.tsv", 4, lambda line, copy: f"{copy} {line}"),
     "records": Case("tib/train.jsonl.gz", "tib/vocab.csv", 4, _other_record),
-    "events": Case("logs/retail.csv.gz", None, 25, lambda line, copy: f"{copy}-{line}", has_header=True),
+    "purchases": Case("logs/retail.csv.gz", None, 25, lambda line, copy: f"{copy}-{line}", has_header=True),
+    "clicks": Case("logs/yoochoose.csv.gz", None, 140, lambda line, copy: f"{copy}-{line}", has_header=True),
 }
 
 

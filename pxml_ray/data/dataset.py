@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
+from ..runtime.spool import Spool
 from ..sparse import as_csr
 from .concepts import Concepts
 from .holdout import held_out_rows
@@ -24,7 +25,7 @@ from .logs.times import parse_times
 from .names import Names
 from .near_copies import input_groups
 from .options import Reading
-from .packed_list import AnyList, PackedList, values_at
+from .packed_list import AnyList, LazyList, values_at
 from .records import training_records
 from .stacking import as_scipy
 
@@ -87,7 +88,7 @@ class Dataset:
 
     def __init__(self, X: Any, Y: Any, label_names: Sequence[str] | None = None) -> None:
         records = training_records(X, _DEFAULT_READING)
-        inputs, reading = records or (X if isinstance(X, PackedList) else as_inputs(X), _DEFAULT_READING)
+        inputs, reading = records or (X if isinstance(X, LazyList) else as_inputs(X), _DEFAULT_READING)
         X = as_scipy(as_csr(X)) if inputs is None else inputs
         vars(self).update(X=X, reading=reading, **_label_fields(Y, label_names))
         n_rows = self.X.shape[0] if inputs is None else len(inputs)
@@ -116,12 +117,15 @@ class Dataset:
         return cls.from_side(side_of(without_strays(log), reading, "all"))
 
     @classmethod
-    def from_side(cls, side: Side) -> Self:
-        users, earlier, later = side.steps
-        rows = cls(earlier, later, side.item_names)
-        return rows.replace(
-            ids=side.user_names.take(users.tolist()), reading=side.reading, log=side.log, period=side.period
-        )
+    def from_side(cls, side: Side, spool: Spool | None = None) -> Self:
+        """With a `spool`, the events go there, and the inputs and ids are not made into lists."""
+        (users, earlier, later), log = side.steps, side.log
+        ids: Sequence[str] = side.user_names.subset(users)
+        if spool is None:
+            earlier, ids = list(earlier), list(ids)
+        elif log is not None:
+            log = log.moved(spool)
+        return cls(earlier, later, side.item_names).replace(ids=ids, reading=side.reading, log=log, period=side.period)
 
     @property
     def kind(self) -> InputKind:
@@ -159,12 +163,11 @@ class Dataset:
         chosen = np.arange(len(self))[rows]  # type: ignore[index]
 
         def pick(values: Any) -> Any:
-            if isinstance(values, AnyList):
-                return values_at(values, chosen)
-            return None if values is None else as_scipy(as_csr(values).take(chosen))
+            return None if values is None else values_at(values, chosen)
 
+        X = pick(self.X) if isinstance(self.X, AnyList) else as_scipy(as_csr(self.X).take(chosen))
         labels = _label_fields(as_csr(self.Y).take(chosen), self.label_names)
-        return self._changed(X=pick(self.X), **labels, ids=pick(self.ids), exclude=pick(self.exclude), log=None)
+        return self._changed(X=X, **labels, ids=pick(self.ids), exclude=pick(self.exclude), log=None)
 
     def split(self, share: float = 0.2, seed: int = 0) -> tuple["Dataset", "Dataset"]:
         """Rows to fit, and about `share` to validate on: a log's latest events, else rows with no near copy left."""

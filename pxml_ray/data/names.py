@@ -89,6 +89,15 @@ class Names(Sequence[str]):
         """The number that each name spells, or -1: "007" is not 7."""
         return np.concatenate((np.arange(self.n_numbered), strings.numbers(self.text, self._starts)))
 
+    def sorted_order(self) -> NDArray[np.int64]:
+        """The positions of the names as Python would sort them, which is also the order of their bytes."""
+        import pyarrow.compute
+
+        own = Names(text=_spelled(self)) if self.n_numbered else self
+        buffers = [None, pyarrow.py_buffer(own._starts), pyarrow.py_buffer(own.text)]
+        values = pyarrow.Array.from_buffers(pyarrow.large_binary(), len(own), buffers)
+        return np.array(pyarrow.compute.sort_indices(values), np.int64)
+
     def starts_with(self, other: "Names") -> bool:
         """Whether each of `other`'s names has the same position here."""
         shared = min(self.n_numbered, other.n_numbered)

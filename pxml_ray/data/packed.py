@@ -77,7 +77,7 @@ def read_packed(source: Source, request: Request) -> Iterator[Dataset]:
     try:
         reading = _checked_reading(stored.setting("parsing", dict), request.reading)
         if stored.has("events"):
-            yield from log_datasets(Log.restore(stored.part("events")), reading, request)
+            yield from log_datasets(Log.restore(stored.part("events")), reading, request, source.workers)
         else:
             kind, has_workers = stored.choice("inputs", KINDS), source.workers is not None
             for batch in _loaded_rows(stored.part("rows"), kind, request, has_workers):

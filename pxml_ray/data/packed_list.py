@@ -1,6 +1,7 @@
 """Millions of texts, records or ids with no Python object for each, and passes over them as jobs."""
 
 import json
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
@@ -18,16 +19,27 @@ from .names import Names
 from .strings import gather
 
 Result = TypeVar("Result")
+Positions = NDArray[np.integer[Any]]
 
 _BLOCK_BYTES = 2**22
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class PackedList(Sequence[Any]):
-    """A read-only list whose values are decoded each time that they are asked for. A slice shares its `text`.
+class LazyList(Sequence[Any]):
+    """A read-only list whose values are made from arrays each time that they are asked for. Its parts share those."""
 
-    Each value is JSON, which spells out any NUL and tells a number from a string, and is ended by a zero byte.
-    """
+    @abstractmethod
+    def part(self, positions: Positions | slice) -> Self: ...
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[Any]: ...
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.part(index) if isinstance(index, slice) else next(iter(self.part(np.array([index]))))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PackedList(LazyList):
+    """Each value is JSON, which spells out any NUL and tells a number from a string, and is ended by a zero byte."""
 
     text: U8
     starts: I64  # Of each value in `text`, and the end of the last.
@@ -63,22 +75,18 @@ class PackedList(Sequence[Any]):
     def __len__(self) -> int:
         return len(self.order)
 
-    def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, slice):
-            return replace(self, order=self.order[index])
-        return _decoded(self.text[self.starts[self.order[index]] : self.starts[self.order[index] + 1]])[0]
+    def part(self, positions: Positions | slice) -> Self:
+        return replace(self, order=self.order[positions])
 
     def __iter__(self) -> Iterator[Any]:
         return chain.from_iterable(_decoded(block.text) for block in self.blocks())
 
 
-AnyList = (list, PackedList)  # For `isinstance`: rows that are not a matrix.
+AnyList = (list, LazyList)  # For `isinstance`: rows that are not a matrix.
 
 
-def values_at(values: Sequence[Any], positions: NDArray[np.integer[Any]]) -> Sequence[Any]:
-    if isinstance(values, PackedList):
-        return replace(values, order=values.order[positions])
-    return list(map(values.__getitem__, positions.tolist()))
+def values_at(values: Sequence[Any], positions: Positions) -> Sequence[Any]:
+    return values.part(positions) if isinstance(values, LazyList) else list(map(values.__getitem__, positions.tolist()))
 
 
 def concatenated(lists: Sequence[Sequence[Any]], spool: Spool) -> Any:
@@ -92,7 +100,7 @@ def concatenated(lists: Sequence[Sequence[Any]], spool: Spool) -> Any:
 def by_block(
     stage: str, work: Callable[[list[Any]], Result], values: Sequence[Any], workers: Workers | None
 ) -> Iterator[Result]:
-    """`work` of each block of a PackedList, as jobs. A list is one block, which stays in this process."""
+    """`work` of each block of a PackedList, as jobs. Any other list is one block, which stays in this process."""
     if not isinstance(values, PackedList):
         return iter([work(values)])  # type: ignore[arg-type]
     return (workers or ThreadWorkers()).stream(stage, _on_block, (work,), (block.text for block in values.blocks()))

@@ -47,6 +47,10 @@ class View(Protocol):
     def encode(self, inputs: Any) -> Csr:
         """A (rows, n_features) matrix with rising ids in each row."""
 
+    def encode_for_training(self, inputs: Any) -> Csr:
+        """What `fit` would give for these rows."""
+        return self.encode(inputs)
+
     def stored(self) -> Stored:
         """All that `restore` needs."""
 

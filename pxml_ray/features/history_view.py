@@ -59,9 +59,12 @@ class HistoryView(View):
 
     @classmethod
     def fit(cls, settings: Mapping[str, Any], inputs: Any, workers: Workers) -> tuple[Self, Csr]:
-        """The setting `view` is made from the log. The sources learn from that too, so training rows are left empty."""
-        view = settings["view"]
-        return view, no_labels(len(inputs))._replace(n_columns=view.n_features)
+        """The setting `view` is made from the log."""
+        return settings["view"], settings["view"].encode_for_training(inputs)
+
+    def encode_for_training(self, inputs: Any) -> Csr:
+        """The sources learn from the log itself, so training rows are left empty."""
+        return no_labels(len(inputs))._replace(n_columns=self.n_features)
 
     def encode(self, inputs: Sequence[Items]) -> Csr:
         starts = np.array([0, *accumulate(map(len, inputs))])
@@ -105,7 +108,7 @@ class LatestItemsView(ItemView):
     """As many of a user's latest items as a training row has, for the forest."""
 
     def encode(self, inputs: Sequence[Items]) -> Csr:
-        return super().encode([Items(row[-_FOREST_ITEMS:]) for row in inputs])
+        return super().encode([row[-_FOREST_ITEMS:] if len(row) > _FOREST_ITEMS else row for row in inputs])
 
     def remarks(self, inputs: Any, label_names: Names) -> list[dict[str, Any]]:
         return []

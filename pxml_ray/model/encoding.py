@@ -73,7 +73,10 @@ class Encoded(NamedTuple):
     def _other_set(self, dataset: Dataset) -> TrainingSet:
         Y, hashes = _labels_by(self.data.label_names, dataset), row_hashes(dataset.X)
         is_name = np.zeros(len(dataset), bool)
-        return replace(self.data, rows=self.rows(dataset), Y=Y, groups=hashes, is_name=is_name, log=dataset.log)
+        rows = Rows({name: view.encode_for_training(dataset.X) for name, view in self.views.items()}, dataset.X)
+        return replace(
+            self.data, rows=_needed(rows, self.data.plan), Y=Y, groups=hashes, is_name=is_name, log=dataset.log
+        )
 
 
 def _concepts(dataset: Dataset) -> Concepts | None:

@@ -14,6 +14,7 @@ from ..features.history_view import HistoryView
 from ..params import Params
 from ..ranking.plan import Blend, Plan, SourceSpec
 from ..ranking.sources.logs.events import HISTORY
+from ..runtime.spool import IN_MEMORY, Spool
 from ..sparse import stack_rows
 from .design import Design, Probe
 
@@ -36,8 +37,10 @@ _BLEND = Blend(
 )
 
 
-def log_design(dataset: Dataset, log: Log, seed: int, window_share: float = Params.window_share) -> Design:
-    """For the training rows of `log`."""
+def log_design(
+    dataset: Dataset, log: Log, seed: int, window_share: float = Params.window_share, spool: Spool = IN_MEMORY
+) -> Design:
+    """For the training rows of `log`. `spool` keeps the events before each window."""
     settings = {"view": HistoryView.of(log, dataset.label_names), "repeats": bool(dataset.reading.repeats)}
     relations = ["ease", "similar", "lately", "next", "together"]
     relations += [] if dataset.concepts is None else ["catalogue", "new"]
@@ -50,17 +53,17 @@ def log_design(dataset: Dataset, log: Log, seed: int, window_share: float = Para
     views = ViewSpec("latest items", "items", {}), ViewSpec("history", HISTORY, settings)
     # Held-out rows would not do in place of windows: the sources learn from their events. So with no window, the
     # calibrator gets no rows and keeps its blend.
-    probes = tuple(_windows(log, dataset, window_share, seed)) or (Probe(dataset.take(slice(0))),)
+    probes = tuple(_windows(log, dataset, window_share, seed, spool)) or (Probe(dataset.take(slice(0))),)
     sample = _latest_rows(log, dataset) if len(dataset) > _MOST_FOREST_ROWS else None
     return Design(Plan(views, sources, _BLEND, (HISTORY,)), probes, sample=sample)
 
 
-def _windows(log: Log, dataset: Dataset, share: float, seed: int) -> Iterator[Probe]:
+def _windows(log: Log, dataset: Dataset, share: float, seed: int, spool: Spool) -> Iterator[Probe]:
     """Each is the latest share of the events before the next. A log with few users gets more of them."""
     n_rows, random = 0, np.random.default_rng(seed)
     n_unsold = int((log.item_names.ids_of(dataset.label_names) < 0).sum())
     for number in range(1, _MOST_WINDOWS + 1):
-        past = log.until(until := log.last_before(share))
+        past = log.until(until := log.last_before(share)).moved(spool)
         if not len(past):
             return
         shown = _with_launches(past, min(n_unsold, len(past.item_names) // _ITEMS_A_LAUNCH), log, random)

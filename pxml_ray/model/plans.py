@@ -98,7 +98,7 @@ def _chosen_items(dataset: Dataset, params: Params, workers: Workers) -> Design:
     """Rows that come with no log have no events to learn from, and the published methods are a forest alone."""
     if dataset.log is None or params.method != DEFAULT_METHOD:
         return plain_design(dataset)
-    return log_design(dataset, dataset.log, params.random_state, params.window_share)
+    return log_design(dataset, dataset.log, params.random_state, params.window_share, workers.spool)
 
 
 def _chosen_numbers(dataset: Dataset, params: Params, workers: Workers) -> Design:

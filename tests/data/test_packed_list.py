@@ -5,7 +5,7 @@ import pytest
 
 from pxml_ray.data import names, packed_list
 from pxml_ray.data.inputs import Record
-from pxml_ray.data.names import NameLists
+from pxml_ray.data.names import NameLists, Names
 from pxml_ray.data.packed_list import PackedList, concatenated, mapped, values_at
 from pxml_ray.runtime.spool import Spool
 
@@ -39,6 +39,12 @@ def test_a_record_keeps_its_text_and_fields(text_fields):
     (found,) = PackedList.of([record := Record.of(fields, text_fields)])
     np.testing.assert_equal((str(found), found.fields), (str(record), fields))
     assert found.fields["place"].dtype == np.float32
+
+
+def test_names_sort_as_python_sorts_them():
+    given = ["b", "", "a b", "a", "ö", "\U0001f600", "\uffff", "\ud800", "10", "Z"]
+    assert [given[at] for at in Names.of(given).sorted_order()] == sorted(given)
+    assert Names(11).sorted_order().tolist() == sorted(range(11), key=str)
 
 
 def test_names_merged_in_rounds_keep_their_order_of_appearance(monkeypatch):

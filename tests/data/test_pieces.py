@@ -10,10 +10,13 @@ import pytest
 
 from pxml_ray import training
 from pxml_ray.data import pack_dataset, packed_list, read_dataset
-from pxml_ray.data.packed_list import PackedList
+from pxml_ray.data.packed_list import LazyList, PackedList
 from pxml_ray.data.readers import pieces, source
 from pxml_ray.errors import InputError
+from pxml_ray.model import log_design
+from pxml_ray.runtime.spool import Spool
 from pxml_ray.workers.actors import RayWorkers
+from pxml_ray.workers.threads import ThreadWorkers
 
 N = 300
 TEXTS = [f"tea w{row % 7} of the {'ö' * (row % 3)}map n{row % 40}" for row in range(N)]
@@ -97,6 +100,13 @@ def described(rows):
     return inputs, ids, rows.Y.toarray(), list(rows.label_names), rows.reading, rows.log and rows.log.stored().arrays
 
 
+def assert_same_models(path, recipe, workers, folder):
+    recipe.fit(recipe.read(path), ThreadWorkers(1)).save(folder / "threads")
+    recipe.fit(recipe.read(path, workers), workers).save(folder / "ray")
+    threads, ray = ({file.name: file.read_bytes() for file in (folder / name).iterdir()} for name in ("threads", "ray"))
+    assert threads == ray
+
+
 @pytest.mark.parametrize("name", [*CUT, *WHOLE])
 def test_pieces_change_no_row_and_no_notice(shared_ray, workers, tmp_path, caplog, name):
     path = written(tmp_path, name, (CUT | WHOLE)[name])
@@ -131,14 +141,21 @@ def test_the_driver_has_no_object_for_a_text(shared_ray, workers, tmp_path, name
     np.testing.assert_equal(described(rows)[:4], described(packed)[:4])
 
 
-def test_the_model_of_records_is_that_of_threads(shared_ray, tmp_path):
+@pytest.mark.parametrize("method", ["pfastrexml+", "pfastrexml"])
+def test_the_model_of_a_log_is_that_of_threads(shared_ray, workers, tmp_path, monkeypatch, method):
+    monkeypatch.setattr(log_design, "_MOST_FOREST_ROWS", 50)
+    monkeypatch.setattr(log_design, "_MOST_WINDOWS", 1)
+    monkeypatch.setattr(RayWorkers, "spool", Spool(100))
+    path = written(tmp_path, "log.csv", CUT["log.csv"])
+    assert isinstance(read_dataset(path, workers=workers).X, LazyList)
+    assert_same_models(path, training.Recipe.of({"method": method, "n_trees": 1}), workers, tmp_path)
+
+
+def test_the_model_of_records_is_that_of_threads(shared_ray, workers, tmp_path):
     fields = {"shelf": [f"s{row % 4}" for row in range(N)], "year": [None, *range(1, N)]}
     books = changed(BOOKS, "title", {5: "tea", 6: "tea"}).assign(**fields, place=[[row % 7, 0.1] for row in range(N)])
     path = written(tmp_path, "books.jsonl", jsonl(books))
     vocab = written(tmp_path, "vocab.tsv", "".join(f"<{kind}{n}>\tname w{n}\n" for kind in "tu" for n in range(7)))
     reading = {"category_column": "shelf", "number_column": "year", "vector_column": "place", "vocab": str(vocab)}
-    recipe, saved = training.Recipe.of({"n_trees": 1, "calibration_rows": 50, "ngram_fields": "title"}, reading), []
-    for backend in "threads", "ray":
-        training.train(path, recipe, out=str(tmp_path / backend), compute=training.Compute(backend, n_jobs=1))
-        saved.append({file.name: file.read_bytes() for file in (tmp_path / backend).iterdir()})
-    assert saved[0] == saved[1]
+    recipe = training.Recipe.of({"n_trees": 1, "calibration_rows": 50, "ngram_fields": "title"}, reading)
+    assert_same_models(path, recipe, workers, tmp_path)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -12,12 +11,15 @@ from xxhash import xxh3_64_intdigest
 
 from ...errors import InputError
 from ...kernels.jit import F32, F64, I64, U32, entry, frozen
+from ...runtime.spool import Spool
 from ...sparse import Csr
 from ...storage.schema import Stored
 from ..inputs import History
 from ..labels import ones_at
 from ..names import NameLists, Names
 from .times import Times, parse_times, ticks_a_second
+
+_BY_EVENT = "users", "items", "times", "weights"
 
 
 class Column(NamedTuple):
@@ -34,7 +36,7 @@ class Column(NamedTuple):
         return cls(names, ids)
 
     def sorted(self) -> "Column":
-        order = np.argsort(np.array(list(self.names), object))
+        order = self.names.sorted_order()
         return Column(self.names.subset(order), np.argsort(order).astype(np.uint32)[self.ids])
 
     def compact(self) -> "Column":
@@ -103,7 +105,11 @@ class Log:
 
     def take(self, events: NDArray[Any]) -> Self:
         """The events that a mask marks, or those at these positions. Users and items keep their ids."""
-        return replace(self, **{name: getattr(self, name)[events] for name in ("users", "items", "times", "weights")})
+        return replace(self, **{name: getattr(self, name)[events] for name in _BY_EVENT})
+
+    def moved(self, spool: Spool) -> Self:
+        """With its events where `spool` keeps large arrays."""
+        return replace(self, **{name: spool.moved(getattr(self, name)) for name in _BY_EVENT})
 
     def until(self, time: float) -> Self:
         """The log as it stood at that time, with no trace of later users and items."""
@@ -126,14 +132,14 @@ class Log:
     def histories(self, users: I64 | None = None) -> list[History]:
         """The events of these users, or of all."""
         names, is_weighted = self.names_of_items(), bool((self.weights != 1).any())
-        spans = list(pairwise(self.starts.tolist()))
+        users = np.arange(len(self.user_names)) if users is None else users
         return [
             History.of(
                 names[start:stop],
                 self.times[start:stop] if self.has_times else None,
                 self.weights[start:stop] if is_weighted else None,
             )
-            for start, stop in (spans if users is None else map(spans.__getitem__, users.tolist()))
+            for start, stop in zip(self.starts[users].tolist(), self.starts[users + 1].tolist(), strict=True)
         ]
 
     def last_before(self, share: float) -> float:

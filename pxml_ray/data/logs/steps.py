@@ -1,6 +1,9 @@
 """Rows from a log. Each is a step from some of a user's events to the items that came next."""
 
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,17 +13,40 @@ from ...kernels.jit import F64, I64, U32, entry, frozen, kernel
 from ...sparse import Csr
 from ..inputs import Items
 from ..labels import ones_at
+from ..packed_list import LazyList, Positions
 from .log import Log
 
 # A history gives about this many training rows, each with at most this many later and earlier items.
 _ROWS_A_USER, _MAX_LATER, _MAX_EARLIER = 4, 10, 100
+_ROWS_AT_ONCE = 2**14
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _ItemRuns(LazyList):
+    """Rows of Items, each a run of a log's events. As tuples they would take several times the log's memory."""
+
+    names: NDArray[np.object_]  # By item.
+    items: U32  # By event.
+    runs: NDArray[np.int64]  # By row, its first event and the one after its last.
+
+    def part(self, positions: Positions | slice) -> Self:
+        return replace(self, runs=self.runs[positions])
+
+    def __len__(self) -> int:
+        return len(self.runs)
+
+    def __iter__(self) -> Iterator[Items]:
+        for row in range(0, len(self), _ROWS_AT_ONCE):
+            starts, stops = self.runs[row : row + _ROWS_AT_ONCE].T
+            names = self.names[self.items[_events_of(starts, stops)]].tolist()
+            yield from (Items(names[start:stop]) for start, stop in pairwise([0, *(stops - starts).cumsum().tolist()]))
 
 
 class Steps(NamedTuple):
     """One entry for each row."""
 
     users: I64
-    earlier: list[Items]
+    earlier: Sequence[Items]
     later: Csr  # By the log's item ids.
 
 
@@ -54,10 +80,8 @@ def training_steps(log: Log, repeats: bool, most_rows: int | None = None) -> Ste
     spans = _training_spans(frozen(log.starts), frozen(log.times), _mostly_baskets(log))
     if most_rows is not None and len(spans) > most_rows:
         spans = spans[np.sort(np.argsort(log.times[spans[:, 1]], kind="stable")[-most_rows:])]
-    names, sizes = log.names_of_items(), spans[:, 2] - spans[:, 1]
-    earlier = [Items(names[first:start]) for first, start in zip(*spans.T[:2].tolist(), strict=True)]
-    rows = np.repeat(np.arange(len(spans)), sizes)
-    events = np.arange(len(rows)) + (spans[:, 2] - sizes.cumsum())[rows]
+    earlier = _ItemRuns(np.array(list(log.item_names), object), log.items, spans[:, :2].copy())
+    rows, events = np.repeat(np.arange(len(spans)), spans[:, 2] - spans[:, 1]), _events_of(spans[:, 1], spans[:, 2])
     later = ones_at(rows, log.items[events].astype(np.int64), len(spans), len(log.item_names))
     return Steps(log.users[spans[:, 1]].astype(np.int64), earlier, later)
 
@@ -92,6 +116,12 @@ def shuffled_order(log: Log, among: NDArray[np.bool_] | bool = True) -> I64:
     keys = _random_keys(frozen(log.users[events]), frozen(log.items[events]))
     order[events] = events[np.lexsort((keys, starts[events].cumsum()))]
     return order
+
+
+def _events_of(starts: I64, stops: I64) -> I64:
+    """The positions in each run in turn."""
+    sizes = stops - starts
+    return np.asarray(np.arange(sizes.sum()) + np.repeat(stops - sizes.cumsum(), sizes))
 
 
 def _is_basket(log: Log) -> NDArray[np.bool_]:

@@ -67,12 +67,16 @@ def ticks_a_second(time: float) -> int | None:
 
 def refuse_digit_dates(numbers: NDArray[np.float64]) -> None:
     """31012024 is before 01022024, though the number is larger."""
-    parts = (numbers // 10**6, 1, 31), (numbers // 10**4 % 100, 1, 31), (numbers % 10**4, 1970, 2099)
-    if all(((low <= part) & (part <= high)).all() for part, low, high in parts):
+    if _are_digit_dates(numbers[:1]) and _are_digit_dates(numbers):
         raise InputError(
             f"the time {numbers[0]:08.0f} looks like a date with its year last; "
             "give its --time-format, such as '%d%m%Y' or '%m%d%Y'"
         )
+
+
+def _are_digit_dates(numbers: NDArray[np.float64]) -> bool:
+    parts = (numbers // 10**6, 1, 31), (numbers // 10**4 % 100, 1, 31), (numbers % 10**4, 1970, 2099)
+    return all(((low <= part) & (part <= high)).all() for part, low, high in parts)
 
 
 def _numbers(column: Any) -> NDArray[np.float64]:

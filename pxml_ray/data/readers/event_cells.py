@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import accumulate, count, islice
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from ...errors import InputError
 from ..inputs import label_name
 from ..logs.log import Column
 from ..logs.times import Times, parse_times
-from ..names import Names
+from ..names import Names, merged
 from .headers import Row, is_filled
 from .tables import Table
 
@@ -28,7 +28,7 @@ def read_cells(table: Table, roles: Mapping[str, int | None], time_format: str |
     """`roles` has each role's column, or None for one that only other files have."""
     required = [[column for role in ("user", "item") if (column := roles[role]) is not None]]
     pieces = table.in_pieces(required, gather := partial(_cells_of, roles, time_format))
-    return joined_cells(pieces) if pieces else gather(table.rows(required))
+    return joined_cells(pieces or [gather(table.rows(required))])
 
 
 def _cells_of(roles: Mapping[str, int | None], time_format: str | None, rows: Iterator[Row]) -> Cells:
@@ -60,9 +60,11 @@ def joined_cells(files: Sequence[Cells]) -> Cells:
 
 
 def _joined_column(columns: list[Column]) -> Column:
-    starts = accumulate((len(column.names) for column in columns), initial=0)
-    ids = np.concatenate([column.ids + np.uint32(start) for column, start in zip(columns, starts, strict=False)])
-    return renamed([name for column in columns for name in column.names], ids, str)
+    """Merging leaves out a blank name, so that comes last."""
+    names = Names(text=np.append(merged([column.names for column in columns])[0].text, np.uint8(0)))
+    ids = np.concatenate([names.find(column.names).astype(np.uint32)[column.ids] for column in columns])
+    has_blank = len(names) - 1 in ids
+    return Column(names if has_blank else Names(text=names.text[:-1]), ids)
 
 
 def _times_or_nan(cells: list[Any], time_format: str | None) -> Times:

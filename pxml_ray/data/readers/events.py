@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
+from ...workers import Workers
 from ..dataset import Dataset
 from ..labels import no_labels
 from ..logs.cuts import side_of
@@ -35,7 +36,9 @@ _OPTIONAL_ROLES = {
 }
 
 
-def read_log(table: Table, request: Request, read: Callable[..., Cells] | None = None) -> Iterator[Dataset]:
+def read_log(
+    table: Table, request: Request, workers: Workers | None, read: Callable[..., Cells] | None = None
+) -> Iterator[Dataset]:
     """`read` takes the place of `read_cells` on this table, for a log in several files."""
     reading = replace(request.reading, order=None) if request.given.time_column else request.reading
     roles = _find_roles(table, request, reading)
@@ -55,15 +58,21 @@ def read_log(table: Table, request: Request, read: Callable[..., Cells] | None =
     log = Log.of(
         users, items, times and _checked_times(times, kept), reading.order if request.labels else "rows", weights[kept]
     )
-    return log_datasets(log, replace(reading, **column_options(table, **roles)), request)
+    return log_datasets(
+        log.moved(workers.spool) if workers else log,
+        replace(reading, **column_options(table, **roles)),
+        request,
+        workers,
+    )
 
 
-def log_datasets(log: Log, reading: Reading, request: Request) -> Iterator[Dataset]:
+def log_datasets(log: Log, reading: Reading, request: Request, workers: Workers | None) -> Iterator[Dataset]:
     """One side of the log's cut or, without labels, a row for each user."""
     if request.part == "test" and reading.trained_until is not None and reading.order != request.earlier.order:
         raise InputError("the training log was put in order another way, so its cut cannot be found here")
     if request.labels:
-        yield Dataset.from_side(side_of(log if request.part == "test" else without_strays(log), reading, request.part))
+        side = side_of(log if request.part == "test" else without_strays(log), reading, request.part)
+        yield Dataset.from_side(side, workers.spool if workers else None)
         return
     for batch in request.batches((row, len(row[1])) for row in zip(log.user_names, log.histories(), strict=True)):
         users, histories = zip(*batch, strict=True)

@@ -60,8 +60,10 @@ class Part(NamedTuple):
             request = replace(request, given=replace(request.given, format=self.format))
         if self.table is None:
             batches = _READERS[self.format](self.source, request)
+        elif self.is_log:
+            batches = read_log(self.table, request, self.source.workers)
         else:
-            batches = read_log(self.table, request) if self.is_log else read_table(self.source, self.table, request)
+            batches = read_table(self.source, self.table, request)
         return (batch.replace(reading=request.reading) if batch.reading == Reading() else batch for batch in batches)
 
     def has_labels(self, request: Request) -> bool:

@@ -35,7 +35,7 @@ def read_logs(parts: Sequence[Part], request: Request, workers: Workers | None) 
         return joined_cells([early.get(each) or read_cells(tables[each], own[each], time_format) for each in tables])
 
     header = Table([names[key] for key in order], lambda _: iter(()))
-    return read_log(header, replace(request, given=replace(request.given, format=parts[0].format)), read)
+    return read_log(header, replace(request, given=replace(request.given, format=parts[0].format)), workers, read)
 
 
 def _cells(source: Source, arguments: tuple[Request, list[str], _Roles, str | None]) -> Cells:
