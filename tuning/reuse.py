@@ -51,17 +51,25 @@ class Reusing(Workers):
 
     cache: StageCache
 
-    def map(
+    def feed(
         self,
+        take: Callable[[Result], object],
         stage: str,
         job: Callable[..., Result],
         shared: tuple[Any, ...],
         items: Sequence[Any],
         workspace: int = 0,
         resumable: bool = True,
-    ) -> list[Result]:
-        run = super().map
-        return self.cache.results((job, shared, items), lambda: run(stage, job, shared, items, workspace, resumable))
+    ) -> None:
+        feed = super().feed
+
+        def run() -> list[Result]:
+            results: list[Result] = []
+            feed(results.append, stage, job, shared, items, workspace, resumable)
+            return results
+
+        for result in self.cache.results((job, shared, items), run):
+            take(result)
 
 
 class ReusingThreads(Reusing, ThreadWorkers):

@@ -41,7 +41,7 @@ class Size(NamedTuple):
     @classmethod
     def of_views(cls, views: list[Csr], Y: Csr) -> Self:
         n_features, n_entries = sum(X.n_columns for X in views), sum(len(X.indices) for X in views)
-        return cls(Y.n_rows, n_features, Y.n_columns, n_entries / Y.n_rows, len(Y.indices) / Y.n_rows)
+        return cls(n_rows := views[0].n_rows, n_features, Y.n_columns, n_entries / n_rows, len(Y.indices) / Y.n_rows)
 
     @classmethod
     def of_labels(cls, Y: Csr) -> Self:

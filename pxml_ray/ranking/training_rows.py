@@ -13,6 +13,7 @@ from ..kernels.jit import F32, I64
 from ..params import Params
 from ..sparse import Csr
 from ..workers import Workers
+from .label_rows import LabelRows
 from .rarity import Rarity
 from .scaling import Scalings
 from .sizing import Size
@@ -27,6 +28,7 @@ class Training:
 
     data: TrainingSet
     n_fitting: int
+    label_rows: LabelRows
     scalings: Scalings
     rarity: Rarity
     params: Params
@@ -50,7 +52,9 @@ class Training:
         Y = Y.with_data(workers.share(np.ones(len(Y.indices), np.float32)))
         rarity = Rarity.of(data.all_labels or Y, given_weights)
         rarity, data = rarity._replace(counts=workers.spool.moved(rarity.counts)), data.with_rows(order, rows, Y)
-        return cls(replace(data, groups=workers.spool.moved(data.groups)), n_fitting, scalings, rarity, params, workers)
+        data = replace(data, groups=workers.spool.moved(data.groups))
+        label_rows = LabelRows(workers.share(Y.pattern().transposed()), Y.n_rows)
+        return cls(data, n_fitting, label_rows, scalings, rarity, params, workers)
 
     @property
     def Y(self) -> Csr:
@@ -64,11 +68,6 @@ class Training:
     def weights(self) -> F32:
         """Each label's 1/p."""
         return self.rarity.weights(self.params)
-
-    @cached_property
-    def label_rows(self) -> Csr:
-        """For each label, the numbers of its rows."""
-        return self.workers.share(self.Y.pattern().transposed())
 
     def powered(self, power: float) -> "Training":
         """With the rows as a source reads them under this `feature_power`."""
@@ -94,9 +93,8 @@ class Training:
         stop = self.n_fitting
         if stop == self.n_rows:
             return self
-        return replace(
-            self, data=self.data.with_rows(slice(stop), self.data.rows.slice(0, stop), self.Y.slice(0, stop))
-        )
+        data = self.data.with_rows(slice(stop), self.data.rows.slice(0, stop), self.Y.slice(0, stop))
+        return replace(self, data=data, label_rows=self.label_rows._replace(n_seen=stop))
 
 
 def usable_rows(data: TrainingSet, announce: bool = False) -> I64:

@@ -3,6 +3,8 @@
 import mmap
 import os
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property
 from itertools import accumulate
 from tempfile import TemporaryFile, gettempdir
 from typing import Any, NamedTuple, TypeVar
@@ -10,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from .cores import on_cores, ranges_for_cores
+from .cores import on_cores, ranges_for_cores, usable_cores
 
 Array = TypeVar("Array", bound=NDArray[Any])
 
@@ -77,6 +79,39 @@ class Spool(NamedTuple):
         if array.nbytes < self.least_bytes:
             return array
         return self.joined([array.reshape(-1)]).reshape(array.shape)  # type: ignore[return-value]
+
+
+class GrowingArray:
+    """A flat array made of parts in turn. Once it is large enough for a file, no part is held after it is written."""
+
+    def __init__(self, dtype: DTypeLike, spool: Spool) -> None:
+        self._dtype, self._spool, self._size = np.dtype(dtype), spool, 0
+        self._held: dict[int, NDArray[Any]] = {}  # by where they start
+        self._writes: list[Future[None]] = []
+
+    def append(self, part: NDArray[Any]) -> None:
+        """It does not wait for the disk."""
+        self._held[self._size] = part
+        self._size += len(part)
+        if self._size * self._dtype.itemsize >= self._spool.least_bytes:
+            file, threads = self._output
+            self._writes += [threads.submit(file.write, *placed) for placed in self._held.items()]
+            self._held.clear()
+
+    def finished(self) -> NDArray[Any]:
+        """The array, read-only. Nothing can be appended afterwards."""
+        if not self._writes:
+            parts, self._held = [np.empty(0, self._dtype), *self._held.values()], {}
+            return IN_MEMORY.joined(parts)
+        file, threads = self._output
+        with threads:
+            for write in self._writes:
+                write.result()
+        return file.finished()
+
+    @cached_property
+    def _output(self) -> tuple[ArrayWriter, ThreadPoolExecutor]:
+        return _FileWriter(0, self._dtype), ThreadPoolExecutor(usable_cores())
 
 
 IN_MEMORY = Spool(float("inf"))

@@ -2,7 +2,7 @@
 
 from .checks import as_csr, check_compact, check_csr
 from .compact import Compact
-from .joining import made_in_blocks, stack_compact, stack_rows
+from .joining import GrowingCompact, made_in_blocks, stack_compact, stack_rows
 from .matrix import (
     MAX_IDS,
     NO_ROWS,
@@ -24,6 +24,7 @@ __all__ = [
     "NO_VALUES",
     "Compact",
     "Csr",
+    "GrowingCompact",
     "as_csr",
     "check_compact",
     "check_csr",

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..runtime.cores import on_cores, ranges_for_cores
-from ..runtime.spool import IN_MEMORY, Spool
+from ..runtime.spool import IN_MEMORY, GrowingArray, Spool
 from .compact import Compact
 from .matrix import Csr
 
@@ -14,23 +14,46 @@ Offsets = NDArray[np.int64]
 
 
 def stack_rows(blocks: Sequence[Csr], spool: Spool = IN_MEMORY) -> Csr:
+    offsets = _GrowingOffsets(spool)
+    for block in blocks:
+        offsets.append(block.indptr)
     indices, data = spool.joined([block.indices for block in blocks]), spool.joined([block.data for block in blocks])
-    return Csr(stacked_offsets([block.indptr for block in blocks], spool), indices, data, blocks[0].n_columns)
+    return Csr(offsets.finished(), indices, data, blocks[0].n_columns)
 
 
 def stack_compact(blocks: Sequence[Compact], spool: Spool = IN_MEMORY) -> Compact:
-    """The blocks have one width and one size of value."""
-    indptr = stacked_offsets([block.indptr for block in blocks], spool)
-    return blocks[0]._replace(indptr=indptr, content=spool.joined([block.content for block in blocks]))
+    whole = GrowingCompact(spool)
+    for block in blocks:
+        whole.append(block)
+    return whole.finished()
 
 
-def stacked_offsets(indptrs: Sequence[Offsets], spool: Spool = IN_MEMORY) -> Offsets:
+class GrowingCompact:
+    """A matrix made of blocks of rows in turn. There is at least one, and all have one width and one size of value."""
+
+    def __init__(self, spool: Spool) -> None:
+        self._offsets, self._content = _GrowingOffsets(spool), GrowingArray(np.uint8, spool)
+
+    def append(self, block: Compact) -> None:
+        self._offsets.append(block.indptr)
+        self._content.append(block.content)
+        self._sizes = block.n_columns, block.entry_size, block.value_size
+
+    def finished(self) -> Compact:
+        return Compact(self._offsets.finished(), self._content.finished(), *self._sizes)
+
+
+class _GrowingOffsets(GrowingArray):
     """The `indptr` of blocks that are put one under another."""
-    writer, n_rows, n_entries = spool.writer(sum(map(len, indptrs)) - len(indptrs) + 1, np.int64), 0, 0
-    for indptr in indptrs:
-        writer.write(n_rows, indptr + n_entries)
-        n_rows, n_entries = n_rows + len(indptr) - 1, n_entries + int(indptr[-1])
-    return writer.finished()
+
+    def __init__(self, spool: Spool) -> None:
+        super().__init__(np.int64, spool)
+        super().append(np.zeros(1, np.int64))
+        self._n_entries = 0
+
+    def append(self, part: Offsets) -> None:
+        super().append(part[1:] + self._n_entries)
+        self._n_entries += int(part[-1])
 
 
 def made_in_blocks(

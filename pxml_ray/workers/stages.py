@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, nullcontext
 from functools import partial
 from time import perf_counter, thread_time
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from ..runtime.parallel import in_parallel
 from ..runtime.spool import IN_MEMORY
@@ -52,6 +52,23 @@ class Timing(NamedTuple):
         return len(self.cpu_seconds)
 
 
+class _InOrder(Generic[Result]):
+    """Passes results on by position. It holds only those that came before their turn."""
+
+    def __init__(self, take: Callable[[Result], object]) -> None:
+        self._take, self._due = take, 0
+        self._early: dict[int, Result] = {}
+
+    def __contains__(self, position: int) -> bool:
+        return position < self._due or position in self._early
+
+    def add(self, position: int, result: Result) -> None:
+        self._early[position] = result
+        while self._due in self._early:
+            self._take(self._early.pop(self._due))
+            self._due += 1
+
+
 class Workers(ABC):
     spool = IN_MEMORY  # Makes the large arrays that the driver keeps, such as the joined results of a stage.
 
@@ -87,25 +104,38 @@ class Workers(ABC):
         tuples of them. `workspace` is the estimated private bytes of the largest job. Checkpoints belong to a training,
         so a stage that comes before `prepare` is not `resumable`.
         """
+        results: list[Result] = []
+        self.feed(results.append, stage, job, shared, items, workspace, resumable)
+        return results
+
+    def feed(
+        self,
+        take: Callable[[Result], object],
+        stage: str,
+        job: Callable[..., Result],
+        shared: tuple[Any, ...],
+        items: Sequence[Any],
+        workspace: int = 0,
+        resumable: bool = True,
+    ) -> None:
+        """Like `map`, but `take` gets each result in order while later jobs run, so that they need not all be held."""
         started, seconds, checkpoints = perf_counter(), [], self._checkpoints if resumable else None
-        earlier = checkpoints.begin_stage(stage, items) if checkpoints else ()
-        # They are shared as they are read, or one that a later stage reads would be held twice.
-        results = {position: self.share(result) for position, result in earlier}
+        results, n_bytes = _InOrder(take), 0
+        for position, result in checkpoints.begin_stage(stage, items) if checkpoints else ():
+            results.add(position, self.share(result))  # Or one that a later stage reads would be held twice.
         left = [(position, item) for position, item in enumerate(items) if position not in results]
         with (
             checkpoints.saving() if checkpoints else nullcontext() as save,
             closing(self._run(Stage(stage, job, shared, workspace), left)) as finishing,
         ):
-            for finished in track(finishing, stage, len(items), self.progress, completed=len(results)):
-                results[finished.position] = finished.result
-                seconds.append(finished.cpu_seconds)
+            for finished in track(finishing, stage, len(items), self.progress, completed=len(items) - len(left)):
                 if save:
                     save(finished.position, finished.result)
-        ordered = [results[position] for position in range(len(items))]
-        if _log.isEnabledFor(logging.DEBUG):
-            timing = Timing(stage, perf_counter() - started, seconds, sum(each.nbytes for each in arrays_in(ordered)))
-            _log.debug("%s: %d jobs in %.2f s", stage, timing.n_jobs, timing.wall_seconds, extra={"timing": timing})
-        return ordered
+                results.add(finished.position, finished.result)
+                seconds.append(finished.cpu_seconds)
+                n_bytes += sum(array.nbytes for array in arrays_in(finished.result))
+        timing = Timing(stage, perf_counter() - started, seconds, n_bytes)
+        _log.debug("%s: %d jobs in %.2f s", stage, timing.n_jobs, timing.wall_seconds, extra={"timing": timing})
 
     def stream(
         self, stage: str, job: Callable[..., Result], shared: tuple[Any, ...], items: Iterable[Any]

@@ -34,11 +34,11 @@ def test_pieces_of_rows_give_the_columns(table, data):
     cut, first = data.draw(st.integers(0, n_rows)), data.draw(st.integers(0, width - 1))
     pieces = [piece_of(matrix.slice(start, stop), start, n_rows) for start, stop in ((0, cut), (cut, n_rows))]
     np.testing.assert_equal(gather_columns(pieces, first, width), matrix.transposed().slice(first, width))
-    np.testing.assert_array_equal(column_offsets(pieces, width), matrix.transposed().indptr)
+    np.testing.assert_array_equal(column_offsets(pieces, 0, width), matrix.transposed().indptr)
 
 
 def test_offsets_are_estimated_from_a_few_pieces(topics):
     pieces = [piece_of(topics.X.slice(row, row + 50), row, 1500) for row in range(0, 1500, 50)]
     exact, width = topics.X.transposed().indptr, topics.X.n_columns
     np.testing.assert_allclose(estimated_offsets(pieces, width), exact, atol=0.03 * exact[-1])
-    np.testing.assert_array_equal(estimated_offsets(pieces[:7], width), column_offsets(pieces[:7], width))
+    np.testing.assert_array_equal(estimated_offsets(pieces[:7], width), column_offsets(pieces[:7], 0, width))

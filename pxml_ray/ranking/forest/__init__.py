@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple, Self
 
 from ...kernels.jit import F32
-from ...sparse import Compact, Csr, stack_compact, stack_rows
+from ...sparse import Compact, Csr, GrowingCompact, stack_rows
 from ...sparse.dots import new_probe
 from ...sparse.tally import pruned_means
 from ...storage.schema import Stored
@@ -37,11 +37,12 @@ class Forest(NamedTuple):
 
 
 def fill_leaves(members: Csr, Y: Csr, limit: int, priority: F32, workers: Workers) -> Compact:
-    """Each leaf's label frequencies over its members, cut to the `limit` largest by frequency · priority."""
-    blocks, workspace = even_blocks(members.indptr), Size.of_labels(Y).block_workspace()
-    parts = workers.map("Filling leaves", _fill_block, (members, Y, limit, priority), blocks, workspace)
-    return stack_compact(parts, workers.spool)
+    """Each leaf's label frequencies over its members in `Y`, cut to the `limit` largest by frequency · priority."""
+    leaves, workspace = GrowingCompact(workers.spool), Size.of_labels(Y).block_workspace()
+    blocks = even_blocks(members.indptr)
+    workers.feed(leaves.append, "Filling leaves", _fill_block, (members, Y, limit, priority), blocks, workspace)
+    return leaves.finished()
 
 
 def _fill_block(members: Csr, Y: Csr, limit: int, priority: F32, leaves: Block) -> Compact:
-    return Compact.of(pruned_means(members.slice(*leaves), Y, limit, priority))
+    return Compact.of(pruned_means(members.slice(*leaves).before_column(Y.n_rows), Y, limit, priority))

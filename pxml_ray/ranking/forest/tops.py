@@ -1,6 +1,6 @@
 """The top levels of large trees, grown in rounds on samples of bounded size.
 
-Each round splits the leaves that are too large for one job, and sends all rows through the trees so far, in blocks.
+Each round splits the leaves that are too large for one job, and sends their rows on through the new nodes, in blocks.
 """
 
 from typing import NamedTuple
@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ...kernels.jit import I64, U32, frozen
-from ...sparse import NO_VALUES, Csr
+from ...sparse import NO_VALUES, Csr, row_numbers
 from ...sparse.dots import new_probe
-from ...sparse.pieces import Piece, column_offsets, gather_columns, piece_of
 from ...workers import Workers
 from ...workers.blocks import Block, even_blocks
 from ..sizing import Size
 from .growth import Growth, grow_tree
-from .trees import Trees, bare_leaves, find_leaves, graft
+from .members import members_below
+from .trees import Trees, bare_leaves, graft
 
 _LEAST_SPLIT_ROWS = 12_000  # of a sample. A node with fewer waits for a sample of its own.
 _MARGIN = 0.9  # A sample gives the size of a node only roughly, and one just too large would cost a round.
@@ -28,12 +28,14 @@ class Tops(NamedTuple):
     trees: Trees
     seeds: I64  # by leaf
     sizes: I64  # by leaf, its number of rows
-    members: list[Piece]  # those rows; empty while each leaf is a root and has them all
+    members: list[Csr]  # those rows, by block; empty while each leaf is a root and has them all
 
-    def rows(self, leaf: int) -> U32:
-        if not self.members:
-            return frozen(np.arange(self.sizes[leaf], dtype=np.uint32))
-        return gather_columns(self.members, leaf, leaf + 1).indices
+    def rows(self, leaf: int, n_fitting: int) -> tuple[U32, U32]:
+        """The leaf's rows before `n_fitting`, and the others."""
+        parts = [block.row(leaf) for block in self.members] or [row_numbers(self.sizes[leaf])]
+        rows = frozen(np.concatenate(parts))
+        cut = rows.searchsorted(np.uint32(n_fitting))
+        return rows[:cut], rows[cut:]
 
 
 def grow_tops(X: Csr, gains: Csr, seeds: I64, growth: Growth, workers: Workers) -> Tops:
@@ -48,28 +50,31 @@ def grow_tops(X: Csr, gains: Csr, seeds: I64, growth: Growth, workers: Workers) 
         parts, part_seeds = zip(*(grown.get(leaf, (bare, [seed])) for leaf, seed in enumerate(tops.seeds)), strict=True)
         stuck[large] = [parts[leaf].n_leaves == 1 for leaf in large]
         stuck = np.repeat(stuck, [part.n_leaves for part in parts])
-        tops = _with_rows(graft(tops.trees, parts), np.concatenate(part_seeds), X, size, workers)
+        below = graft(bare_leaves(len(parts), X.n_columns), parts)
+        blocks = list(enumerate(even_blocks(np.arange(X.n_rows + 1) * (len(seeds) * _ROUTING_WORK))))
+        members = workers.map("Routing rows", _route_block, (below, X, tops.members), blocks, size.block_workspace())
+        sizes = np.diff(sum(block.indptr for block in members))
+        tops = Tops(graft(tops.trees, parts), np.concatenate(part_seeds), sizes, members)
     return tops
 
 
-def _grow_top(X: Csr, gains: Csr, growth: Growth, tops: Tops, n_sampled: int, leaf: int) -> tuple[Trees, I64]:
-    rows, seed = tops.rows(leaf), int(tops.seeds[leaf])
+def _grow_top(X: Csr, gains: Csr, growth: Growth, tops: Tops, most_rows: int, leaf: int) -> tuple[Trees, I64]:
+    (rows, _), seed = tops.rows(leaf, gains.n_rows), int(tops.seeds[leaf])
+    n_sampled = min(most_rows, len(rows))
     chosen = np.random.default_rng(seed % 2**64).choice(len(rows), n_sampled, replace=False, shuffle=False)
     # No node is split that will fit a job, which then splits it with all its rows.
-    put_off = max(min(_LEAST_SPLIT_ROWS, n_sampled // 4), int(_MARGIN * n_sampled * n_sampled / len(rows)))
+    put_off = max(min(_LEAST_SPLIT_ROWS, n_sampled // 4), int(_MARGIN * n_sampled * most_rows / tops.sizes[leaf]))
     grown = grow_tree(X, gains, rows[np.sort(chosen)], seed, growth, put_off)
     return grown.trees, grown.seeds
 
 
-def _with_rows(trees: Trees, seeds: I64, X: Csr, size: Size, workers: Workers) -> Tops:
-    work = np.arange(X.n_rows + 1) * (len(trees.roots) * _ROUTING_WORK)
-    blocks = even_blocks(work, least_work=trees.separators.n_entries)
-    members = workers.map("Routing rows", _route_block, (trees, X), blocks, size.block_workspace())
-    return Tops(trees, seeds, np.diff(column_offsets(members, trees.n_leaves)), members)
+def _route_block(below: Trees, X: Csr, members: list[Csr], numbered: tuple[int, Block]) -> Csr:
+    """`below` has a tree for each of the leaves so far."""
+    number, block = numbered
+    at_roots = members[number] if members else _at_every_root(block, len(below.roots), X.n_rows)
+    return members_below(below, X, at_roots, new_probe(X.n_columns))
 
 
-def _route_block(trees: Trees, X: Csr, block: Block) -> Piece:
-    reached = find_leaves(trees, X.slice(*block), new_probe(X.n_columns))
-    indptr = np.arange(len(reached) + 1) * reached.shape[1]
-    leaves = frozen(Csr(indptr, reached.ravel().view(np.uint32), NO_VALUES, trees.n_leaves))
-    return piece_of(leaves, block[0], X.n_rows)
+def _at_every_root(block: Block, n_trees: int, n_rows: int) -> Csr:
+    rows = np.arange(*block, dtype=np.uint32)
+    return frozen(Csr(np.arange(n_trees + 1) * len(rows), np.tile(rows, n_trees), NO_VALUES, n_rows))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...kernels.intrinsics import prefetch, sealed, signed, span
-from ...kernels.jit import F32, I32, U8, U32, I32Table, frozen, hot_entry, inline, loop
+from ...kernels.jit import F32, I32, U8, U32, I32Table, frozen, hot_entry, inline, kernel, loop
 from ...runtime.spool import IN_MEMORY, Spool
 from ...sparse import MAX_IDS, NO_ROWS, NO_VALUES, Compact, Csr, stack_compact
 from ...sparse.dots import Probe, dot_rows, prefetch_for_search
@@ -67,14 +67,25 @@ def check_links(trees: Trees) -> None:
         raise InputError("the trees have a broken link")
 
 
+class Split(NamedTuple):
+    """Working arrays for `split_at`, one place for each row."""
+
+    spare: U32  # and one more
+    margins: F32
+    goes_right: U8
+
+
 class _Walk(NamedTuple):
     """The rows on their way down some trees. Each tree has all rows in `rows`, and a node owns a range of them."""
 
     rows: U32
-    spare: U32
-    margins: F32
-    goes_right: U8
+    split: Split
     pending: I32Table  # A ring with a link and a range for each node that is yet to be visited.
+
+
+@kernel
+def new_split(n_rows: int) -> Split:
+    return Split(np.empty(n_rows + 1, np.uint32), np.empty(n_rows, np.float32), np.empty(n_rows, np.uint8))
 
 
 @hot_entry
@@ -82,9 +93,8 @@ def find_leaves(trees: Trees, X: Csr, probe: Probe) -> I32Table:
     """The leaf that each row reaches in each tree. Rows travel together, so that a node is read once."""
     n_rows, n_trees = len(X.indptr) - 1, len(trees.roots)
     leaves, n_at_once = np.empty((n_rows, n_trees), np.int32), min(n_trees, _TREES_FOR_ONE_ROW) if n_rows == 1 else 1
-    rows, spare = np.empty(n_rows * n_at_once, np.uint32), np.empty(n_rows + 1, np.uint32)
-    pending = np.empty((len(rows) + 1, 3), np.int32)
-    walk = _Walk(rows, spare, np.empty(n_rows, np.float32), np.empty(n_rows, np.uint8), pending)
+    rows = np.empty(n_rows * n_at_once, np.uint32)
+    walk = _Walk(rows, new_split(n_rows), np.empty((len(rows) + 1, 3), np.int32))
     for first in range(0, n_trees if n_rows else 0, n_at_once):
         _walk_trees(trees, first, min(n_at_once, n_trees - first), X, probe, walk, leaves)
     return sealed(leaves)
@@ -107,7 +117,7 @@ def _walk_trees(trees: Trees, first: int, n_trees: int, X: Csr, probe: Probe, wa
             for i in span(start, stop):
                 leaves[walk.rows[i], first + (start if n_rows == 1 else 0)] = ~link
             continue
-        middle = start + _split_at(trees, signed(link), X, walk.rows[start:stop], probe, walk)
+        middle = start + split_at(trees, signed(link), X, walk.rows[start:stop], probe, walk.split)
         tail = _put_off(trees, trees.children[2 * link], start, middle, pending, tail)
         tail = _put_off(trees, trees.children[2 * link + 1], middle, stop, pending, tail)
 
@@ -128,9 +138,10 @@ def _next_place(ring: I32Table, place: int) -> int:
 
 
 @inline
-def _split_at(trees: Trees, node: int, X: Csr, rows: U32, probe: Probe, walk: _Walk) -> int:
-    dot_rows(X, rows, trees.separators, node, probe, walk.margins)
+def split_at(trees: Trees, node: int, X: Csr, rows: U32, probe: Probe, split: Split) -> int:
+    """Move the rows that go left to the front, and return how many they are."""
+    dot_rows(X, rows, trees.separators, node, probe, split.margins)
     threshold = -trees.biases[node]
     for i in span(0, len(rows)):
-        walk.goes_right[i] = walk.margins[i] > threshold
-    return partition_rows(rows, walk.goes_right, walk.spare)
+        split.goes_right[i] = split.margins[i] > threshold
+    return partition_rows(rows, split.goes_right, split.spare)

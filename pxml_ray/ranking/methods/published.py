@@ -8,7 +8,7 @@ import numpy as np
 from ...features.rows import Rows
 from ...kernels.jit import F32, I64, frozen
 from ...params import Params
-from ...sparse import NO_VALUES, Compact, Csr, stack_compact
+from ...sparse import NO_VALUES, Compact, Csr, GrowingCompact
 from ...sparse.dots import stored_vectors
 from ...sparse.tally import pruned_means
 from ...storage.schema import Stored
@@ -16,6 +16,7 @@ from ...workers.blocks import Block, even_blocks
 from ..forest import Forest, fill_leaves
 from ..forest.subtrees import grow_trees
 from ..forest.trees import find_leaves
+from ..label_rows import LabelRows
 from ..rarity import NO_TAIL, Tail
 from ..sizing import Made, Size
 from ..sources.base import Reasons, Shape, add_parts
@@ -54,12 +55,18 @@ class Published(Method):
     def train(cls, training: Training) -> Self:
         views = training.data.plan.sources[0].views
         forest, X = _grow_forest(views, training), training.matrix(views)
-        parts = [_centroids(training.label_rows, X, (0, 0))]
+        centroids, lengths = GrowingCompact(training.workers.spool), []
+
+        def take(part: tuple[Compact, F32]) -> None:
+            centroids.append(part[0])
+            lengths.append(part[1].copy())  # A view would keep the whole part.
+
         if _reranks(training.params):
-            shared, blocks = (training.label_rows, X), even_blocks(training.label_rows.indptr * 4)
-            parts = training.workers.map("Finding centroids", _centroids, shared, blocks, training.workspace(views))
-        centroids, lengths = zip(*parts, strict=True)
-        return cls(views, forest, stack_compact(centroids, training.workers.spool), frozen(np.concatenate(lengths)))
+            shared, blocks = (training.label_rows, X), even_blocks(training.label_rows.work * 4)
+            training.workers.feed(take, "Finding centroids", _centroids, shared, blocks, training.workspace(views))
+        else:
+            take(_centroids(training.label_rows, X, (0, 0)))
+        return cls(views, forest, centroids.finished(), frozen(np.concatenate(lengths)))
 
     def regrown(self, training: Training) -> Self:
         return replace(self, forest=_grow_forest(self.views, training))
@@ -130,7 +137,7 @@ def _shares_of_ideal_dcg(Y: Csr) -> F32:
     return np.repeat((1 / ideal_dcg[lengths - 1]).astype(np.float32), lengths)
 
 
-def _centroids(label_rows: Csr, X: Csr, labels: Block) -> tuple[Compact, F32]:
+def _centroids(label_rows: LabelRows, X: Csr, labels: Block) -> tuple[Compact, F32]:
     """Some labels' centroids, and their squared lengths."""
-    centroids = stored_vectors(pruned_means(label_rows.slice(*labels), X, _FEATURES_PER_CENTROID).with_sorted_ids())
+    centroids = stored_vectors(pruned_means(label_rows.of(labels), X, _FEATURES_PER_CENTROID).with_sorted_ids())
     return centroids, squared_lengths(centroids.expanded())

@@ -1,14 +1,18 @@
 """Label centroids, and the inverted index that finds labels by their centroids' features."""
 
+from typing import NamedTuple
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ...kernels.intrinsics import dense_dot, sealed, span, unsigned
 from ...kernels.jit import F32, entry
 from ...kernels.select import keep_largest, sort_falling
-from ...sparse import Compact, Csr, empty_csr, finished, longest_row, row_length, stack_compact
+from ...sparse import Compact, Csr, GrowingCompact, empty_csr, finished, longest_row, row_length
 from ...sparse.pieces import Piece, estimated_offsets, gather_columns, piece_of
 from ...sparse.tally import ENOUGH_MEMBERS, pruned_means
 from ...workers.blocks import Block, even_blocks
+from ..label_rows import LabelRows
 from ..training_rows import Training
 from .shortlist import Index
 
@@ -25,17 +29,34 @@ def squared_lengths(vectors: Csr) -> F32:
     return sealed(squares)
 
 
-def build_index(views: tuple[str, ...], training: Training, n_seen: int) -> Index:
-    """The index of the labels' centroids over the first `n_seen` rows."""
+class _Centroids(NamedTuple):
+    """Of a block of labels. Those of the labels that held-out rows have are found without those rows, and with them."""
+
+    unchanged: Piece
+    before: Piece
+    after: Piece
+
+
+def build_indexes(views: tuple[str, ...], training: Training) -> list[Index]:
+    """The index of the labels' centroids over the fitting rows and, if any rows are held out, another over all."""
     X, label_rows, workers = training.matrix(views), training.label_rows, training.workers
     # No one feature of a dense row says much about its labels, so its lists are longer and are read further.
     length, depth = (512, 2000) if X.is_full else (48, _depth(X))
-    blocks, workspace = even_blocks(label_rows.indptr * 4, least_work=X.n_columns), training.workspace(views)
-    pieces = workers.map("Finding centroids", _centroid_block, (X, label_rows, n_seen, length), blocks, workspace)
-    blocks = even_blocks(estimated_offsets(pieces, X.n_columns), least_work=5000 * len(pieces))
-    lists = workers.map("Indexing labels", _index_block, (pieces, length), blocks, workspace)
-    del pieces
-    return Index(stack_compact(lists, workers.spool), depth)
+    blocks, workspace = even_blocks(label_rows.work * 4, least_work=X.n_columns // 2), training.workspace(views)
+    found = workers.map("Finding centroids", _centroid_block, (X, label_rows, training.n_fitting), blocks, workspace)
+    unchanged, before, after = zip(*found, strict=True)
+    versions = [unchanged + before, unchanged + after][: 1 + (training.n_fitting < training.n_rows)]
+    lists = [GrowingCompact(workers.spool) for _ in versions]
+
+    def take(parts: list[Compact]) -> None:
+        for whole, part in zip(lists, parts, strict=True):
+            whole.append(part)
+
+    work = estimated_offsets(unchanged, X.n_columns) + estimated_offsets(after, X.n_columns)
+    blocks = even_blocks(work // 2, least_work=5000 * len(found))
+    workers.feed(take, "Indexing labels", _index_block, (versions, length), blocks, workspace)
+    del found, unchanged, before, after, versions
+    return [Index(whole.finished(), depth) for whole in lists]
 
 
 def _depth(X: Csr) -> int:
@@ -43,14 +64,19 @@ def _depth(X: Csr) -> int:
     return int(np.clip(_LABELS_READ / np.sqrt(max(len(X.indices) / X.n_rows, 1)), _LEAST_DEPTH, _MOST_DEPTH))
 
 
-def _centroid_block(X: Csr, label_rows: Csr, n_seen: int, length: int, labels: Block) -> Piece:
-    piece = piece_of(_index_entries(label_rows.slice(*labels).before_column(n_seen), X), labels[0], label_rows.n_rows)
-    # What is not among a feature's strongest in this block cannot be so in all, and need not travel.
-    return piece._replace(lists=_strongest_first(piece.lists, length))
+def _centroid_block(X: Csr, label_rows: LabelRows, n_fitting: int, labels: Block) -> _Centroids:
+    every, fitting = label_rows.of(labels), label_rows._replace(n_seen=n_fitting).of(labels)
+    changes = np.diff(every.indptr) > np.diff(fitting.indptr)
+
+    def piece(lists: Csr, is_chosen: NDArray[np.bool_]) -> Piece:
+        chosen = lists.where(np.repeat(is_chosen, np.diff(lists.indptr)))
+        return piece_of(_index_entries(chosen, X), labels[0], label_rows.n_labels)
+
+    return _Centroids(piece(fitting, ~changes), piece(fitting, changes), piece(every, changes))
 
 
-def _index_block(pieces: list[Piece], length: int, features: Block) -> Compact:
-    return Compact.of(_strongest_first(gather_columns(pieces, *features), length))
+def _index_block(versions: list[tuple[Piece, ...]], length: int, features: Block) -> list[Compact]:
+    return [Compact.of(_strongest_first(gather_columns(pieces, *features), length)) for pieces in versions]
 
 
 def _index_entries(label_rows: Csr, X: Csr) -> Csr:

@@ -9,12 +9,13 @@ import numpy as np
 from ...errors import InputError
 from ...features.rows import Rows
 from ...kernels.intrinsics import dense_dot, fast_exp, fast_log, sigmoid, signed, span, unsigned
-from ...kernels.jit import F32, OutF32Table, ScratchF32, frozen, hot_loop, inline
+from ...kernels.jit import F32, OutF32Table, ScratchF32, hot_loop, inline
 from ...sparse import Compact, Csr, entries, row_length, stack_compact
 from ...sparse.compact import id_at, prefetch_in_turn, value_at
 from ...sparse.tally import ENOUGH_MEMBERS, pruned_means
 from ...storage.schema import Stored
 from ...workers.blocks import Block, even_blocks
+from ..label_rows import LabelRows
 from ..plan import SourceSpec
 from ..sizing import Size
 from ..training_rows import Training
@@ -45,10 +46,10 @@ class ContextSource(SimpleSource):
     @classmethod
     def fit(cls, spec: SourceSpec, training: Training) -> Self:
         label_rows, workspace = training.label_rows, Size.of_labels(training.Y).block_workspace()
-        blocks = even_blocks(label_rows.indptr * 2, least_work=label_rows.n_rows)
-        companions = training.workers.map("Pairing labels", _companions, (label_rows, training.Y), blocks, workspace)
-        log_counts = frozen(np.log(np.diff(label_rows.indptr).astype(np.float32) + np.float32(0.5)))
-        return cls(spec.settings["scores"], log_counts, stack_compact(companions, training.workers.spool))
+        blocks = even_blocks(label_rows.work, least_work=label_rows.n_labels // 4)
+        parts = training.workers.map("Pairing labels", _pair_block, (label_rows, training.Y), blocks, workspace)
+        (log_counts, companions), spool = zip(*parts, strict=True), training.workers.spool
+        return cls(spec.settings["scores"], spool.joined(log_counts), stack_compact(companions, spool))
 
     def measure(
         self, rows: Rows, proposal: Proposal | None, evidence: Evidence, out: OutF32Table, scratch: Scratch
@@ -70,9 +71,11 @@ class ContextSource(SimpleSource):
         return cls(scores, log_counts, stored.compact("companions", shape.n_labels, shape.n_labels))
 
 
-def _companions(label_rows: Csr, Y: Csr, labels: Block) -> Compact:
-    shares = pruned_means(label_rows.slice(*labels), Y, _COMPANIONS_PER_LABEL + 1, most_members=ENOUGH_MEMBERS)
-    return Compact.of(shares.where(shares.indices != labels[0] + shares.row_of_each_entry()))
+def _pair_block(label_rows: LabelRows, Y: Csr, labels: Block) -> tuple[F32, Compact]:
+    """Each label's log count and companions."""
+    shares = pruned_means(rows := label_rows.of(labels), Y, _COMPANIONS_PER_LABEL + 1, most_members=ENOUGH_MEMBERS)
+    companions = Compact.of(shares.where(shares.indices != labels[0] + shares.row_of_each_entry()))
+    return np.log(np.diff(rows.indptr).astype(np.float32) + np.float32(0.5)), companions
 
 
 @hot_loop

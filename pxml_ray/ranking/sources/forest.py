@@ -9,14 +9,14 @@ import numpy as np
 
 from ...features.rows import Rows
 from ...kernels.intrinsics import fast_log, span
-from ...kernels.jit import F32, I32Table, OutF32Table, frozen, hot_loop
-from ...sparse import NO_VALUES, Compact, Csr, entries
-from ...sparse.dots import new_probe
+from ...kernels.jit import F32, I32Table, OutF32Table, hot_loop
+from ...sparse import Compact, Csr, entries
 from ...sparse.pieces import Piece, piece_of
 from ...storage.schema import Stored
 from ...workers.blocks import Block, even_blocks
 from ..data_sizes import Caps, tree_share
 from ..forest import Forest, fill_leaves
+from ..forest.members import leaves_of_rows
 from ..forest.subtrees import grow_trees
 from ..forest.trees import Trees, find_leaves
 from ..plan import SourceSpec
@@ -24,7 +24,7 @@ from ..rarity import NO_TAIL
 from ..training_rows import Training
 from . import neighbours
 from .base import Evidence, Proposal, Reasons, Shape, Source, Trainer
-from .centroids import build_index
+from .centroids import build_indexes
 from .neighbours import Neighbours, write_votes
 from .shortlist import Index, Scratch, fill_with_best, make_shortlists, new_scratch, values_at
 
@@ -93,16 +93,18 @@ class ForestSource(Source):
 
 
 class ForestTrainer(Trainer):
-    """The trees never see the held-out rows. The leaves and the index, which are cheap, are made again with them."""
+    """The trees never see the held-out rows. The leaves and the index are cheap, so they are also made with them."""
 
     def __init__(self, views: tuple[str, ...], training: Training, has_neighbours: bool, share: float) -> None:
-        self.views, self.training, self.X = views, training, training.matrix(views)
-        self.trees, self._grown = _grow(views, training)
-        held_out = self.X.slice(training.n_fitting, training.n_rows)
-        walked_to = find_leaves(self.trees, held_out, new_probe(self.X.n_columns))
-        reached = training.workers.spool.joined([self._grown.transposed().indices.view(np.int32), walked_to.ravel()])
-        self.reached: I32Table = training.workers.share(reached.reshape(-1, training.params.n_trees))
-        self.described: tuple[Compact, Index] | None = training.workers.share(self._describe(training.n_fitting))
+        self.views, self.training, self.X, workers = views, training, training.matrix(views), training.workers
+        self.trees, members = _grow(views, training)
+        self.members = workers.share(members)
+        self.reached = workers.share(leaves_of_rows(members))
+        indexes = build_indexes(views, training)
+        self._final_index = indexes[-1]
+        self.described: tuple[Compact, Index] | None = workers.share(
+            (_fill(self.members, training.fitting), indexes[0])
+        )
         self._candidates: list[Piece] | None = None
         self._has_neighbours, self._share = has_neighbours, share
 
@@ -117,7 +119,7 @@ class ForestTrainer(Trainer):
             (leaves, index), training = self.described, self.training
             size = Caps.of(training.params).candidates_per_row
             shared = self.X, self.reached, leaves, index._replace(depth=index.depth // 2), size
-            blocks = even_blocks(np.arange(training.n_fitting + 1) * size, least_work=leaves.n_columns)
+            blocks = even_blocks(np.arange(training.n_fitting + 1) * size, least_work=leaves.n_columns // 2)
             workspace = training.workspace(self.views)
             self._candidates = training.workers.map("Shortlisting", _find_candidates, shared, blocks, workspace)
         return self._candidates
@@ -128,7 +130,7 @@ class ForestTrainer(Trainer):
         found = make_shortlists(rows.joined(self.views), reached, *self.described, NO_TAIL, size, scratch)
         self._candidates = None
         if rows.n_rows:
-            self.described = None  # They will be made again, and the scorers need the memory now.
+            self.described = None  # The model has others, and the scorers need the memory now.
         return Proposal(found.labels, (found.matches, reached))
 
     def measure(
@@ -138,22 +140,14 @@ class ForestTrainer(Trainer):
         _measure(rows.joined(self.views), proposal, evidence.labels, voters, out, scratch)
 
     def finish(self) -> ForestSource:
-        leaves, index = self.described or self._describe(self.training.n_rows)
+        leaves = self.described[0] if self.described else _fill(self.members, self.training)
         voters = self._neighbours(self.training.n_rows)
-        return ForestSource(self.views, Forest(self.trees, leaves), index, voters, self._share)
-
-    def _describe(self, n_seen: int) -> tuple[Compact, Index]:
-        """The leaves and the index, from the first `n_seen` rows."""
-        return _fill(self._members(n_seen), self.training), build_index(self.views, self.training, n_seen)
+        return ForestSource(self.views, Forest(self.trees, leaves), self._final_index, voters, self._share)
 
     def _neighbours(self, n_seen: int) -> Neighbours | None:
-        return Neighbours.of(self._members(n_seen), self.X, self.training.Y) if self._has_neighbours else None
-
-    def _members(self, n_seen: int) -> Csr:
-        if n_seen == self.training.n_fitting:
-            return self._grown
-        indptr, ids = np.arange(n_seen + 1) * self.reached.shape[1], self.reached[:n_seen].ravel().view(np.uint32)
-        return frozen(Csr(indptr, ids, NO_VALUES, self.trees.n_leaves)).transposed()
+        if not self._has_neighbours:
+            return None
+        return Neighbours.of(self.members.before_column(n_seen), self.X, self.training.Y)
 
 
 def _signals(has_neighbours: bool) -> tuple[str, ...]:
@@ -161,8 +155,9 @@ def _signals(has_neighbours: bool) -> tuple[str, ...]:
 
 
 def _grow(views: tuple[str, ...], training: Training) -> tuple[Trees, Csr]:
-    X, Y = (matrix.slice(0, training.n_fitting) for matrix in (training.matrix(views), training.Y))
-    return grow_trees(X, Y.with_data(_worth(training)[Y.indices]), training.params, training.workers, tree_share(X))
+    X, Y = training.matrix(views), training.Y.slice(0, training.n_fitting)
+    share = tree_share(X.slice(0, training.n_fitting))
+    return grow_trees(X, Y.with_data(_worth(training)[Y.indices]), training.params, training.workers, share)
 
 
 def _fill(members: Csr, training: Training) -> Compact:

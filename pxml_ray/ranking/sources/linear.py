@@ -10,11 +10,12 @@ import numpy as np
 from ...features.rows import Rows
 from ...kernels.intrinsics import fast_log, span
 from ...kernels.jit import F32, F32Table, OutF32Table, frozen, hot_entry, hot_loop
-from ...sparse import Compact, Csr, entries, row_length, stack_compact
+from ...sparse import Compact, Csr, GrowingCompact, entries, row_length
 from ...sparse.dots import stored_vectors
 from ...sparse.pieces import Piece, estimated_offsets, gather_columns, piece_of
 from ...storage.schema import Stored
 from ...workers.blocks import Block, even_blocks
+from ..label_rows import LabelRows
 from ..plan import SourceSpec
 from ..training_rows import Training
 from .base import Evidence, Proposal, Reasons, Shape, Source, Trainer, add_parts
@@ -81,16 +82,20 @@ class _LinearTrainer(Trainer):
         training, label_rows, held = self.training, self.training.label_rows, evidence.labels
         candidates = [*self.candidates, piece_of(held.pattern(), training.n_fitting, training.n_rows)]
         del self.candidates
-        blocks = even_blocks(estimated_offsets(candidates, label_rows.n_rows) + 2 * label_rows.indptr)
+        blocks = even_blocks(estimated_offsets(candidates, label_rows.n_labels) + 2 * label_rows.work)
         X, workspace = training.matrix(self.views), training.workspace(self.views)
         c_label, seed = training.params.c_label, training.params.random_state
         shared = X, training.n_fitting, label_rows, candidates, training.weights, c_label, seed
-        fitted = training.workers.map("Training scorers", _fit_block, shared, blocks, workspace)
+        scorers, by_label = GrowingCompact(training.workers.spool), []
+
+        def take(fitted: tuple[Compact, F32]) -> None:
+            scorers.append(fitted[0])
+            by_label.append(fitted[1].copy())  # A view would keep the whole result.
+
+        training.workers.feed(take, "Training scorers", _fit_block, shared, blocks, workspace)
         del candidates, shared
-        scores = np.empty(len(held.indices), np.float32)
-        scores[held.positions_by_column()] = np.concatenate([scores for _, scores in fitted])
-        self.scorers = stack_compact([scorers for scorers, _ in fitted], training.workers.spool)
-        del fitted
+        self.scorers, scores = scorers.finished(), np.empty(len(held.indices), np.float32)
+        scores[held.positions_by_column()] = np.concatenate(by_label)
         # A new row's length counts only the features that training has seen.
         is_known, own = X.slice(0, training.n_fitting).column_counts() > 0, rows.joined(self.views)
         write_linear_signals(own.where(is_known[own.indices]), held, frozen(scores), out)
@@ -102,7 +107,7 @@ class _LinearTrainer(Trainer):
 def _fit_block(
     X: Csr,
     n_fitting: int,
-    label_rows: Csr,
+    label_rows: LabelRows,
     candidates: list[Piece],
     weights: F32,
     c_label: float,
@@ -110,7 +115,7 @@ def _fit_block(
     labels: Block,
 ) -> tuple[Compact, F32]:
     costs = frozen(np.float32(c_label) * weights[slice(*labels)])
-    block = LabelBlock(labels[0], label_rows.slice(*labels), gather_columns(candidates, *labels), costs, c_label)
+    block = LabelBlock(labels[0], label_rows.of(labels), gather_columns(candidates, *labels), costs, c_label)
     scorers, scores = fit_scorers(X, n_fitting, block, seed)
     return stored_vectors(scorers.with_sorted_ids()), scores
 

@@ -13,6 +13,7 @@ from ...sparse import Csr, entries, row_length
 from ...sparse.dots import add_multiple, dot, prefetch_ahead
 from ...storage.schema import Stored
 from ...workers.blocks import Block, even_blocks
+from ..label_rows import LabelRows
 from ..plan import SourceSpec
 from ..training_rows import Training
 from .base import Evidence, Proposal, Reasons, Shape, SimpleSource
@@ -34,7 +35,10 @@ class TraitSource(SimpleSource):
     @classmethod
     def fit(cls, spec: SourceSpec, training: Training) -> Self:
         X, label_rows, workers = training.matrix(spec.views), training.label_rows, training.workers
-        blocks, workspace = even_blocks(label_rows.indptr, least_work=X.n_columns), training.workspace(spec.views)
+        blocks, workspace = (
+            even_blocks(label_rows.work * 3, least_work=X.n_columns // 2),
+            training.workspace(spec.views),
+        )
         parts = workers.map("Describing labels", _describe_block, (X, label_rows), blocks, workspace)
         return cls(workers.spool.joined(parts).reshape(-1, len(SIGNALS)))
 
@@ -60,8 +64,8 @@ def write_traits(labels: U32, traits: F32Table, out: OutF32Table) -> None:
         out[_LOG_LENGTH, k], out[_LIKENESS, k] = traits[labels[k], _LOG_LENGTH], traits[labels[k], _LIKENESS]
 
 
-def _describe_block(X: Csr, label_rows: Csr, labels: Block) -> F32:
-    return _describe(X, label_rows.slice(*labels)).ravel()
+def _describe_block(X: Csr, label_rows: LabelRows, labels: Block) -> F32:
+    return _describe(X, label_rows.of(labels)).ravel()
 
 
 @entry

@@ -53,9 +53,9 @@ def test_rows_outside_a_trees_sample_are_members_of_the_leaves_they_reach(topics
 
 
 class CountingWorkers(ThreadWorkers):
-    def map(self, stage, job, shared, items, workspace=0):
+    def feed(self, take, stage, job, shared, items, *options):
         self.jobs = [*getattr(self, "jobs", []), (stage, len(items))]
-        return super().map(stage, job, shared, items, workspace)
+        super().feed(take, stage, job, shared, items, *options)
 
 
 @pytest.fixture
