@@ -15,7 +15,7 @@ from ..workers import Memory
 _ENTRY = 8  # an id and a value
 _BLOCK_ARRAYS = 150_000_000  # what a job on a block of rows or labels reads in and makes
 _MANY_LABELS = 600_000  # With so many, the list of a block's labels is as large as its candidates.
-_TREE_JOB_ENTRIES = 2**23
+_LEAST_TREE_JOB_ENTRIES, _MOST_TREE_JOB_ENTRIES = 2**21, 2**23
 _LEAST_TREE_JOB_ROWS = 50_000  # However long the rows are, a smaller sample would cost accuracy.
 _WHOLE_TREE_ENTRIES_PER_COLUMN = 8  # Each job pays for every column, so a tree with fewer entries stays one job.
 
@@ -74,9 +74,11 @@ class Size(NamedTuple):
     @property
     def most_tree_rows(self) -> int:
         """The most rows from which one job grows a tree, a subtree or a tree's top."""
-        if self.n_entries <= max(_TREE_JOB_ENTRIES, _WHOLE_TREE_ENTRIES_PER_COLUMN * (self.n_features + self.n_labels)):
+        n_columns = self.n_features + self.n_labels
+        if self.n_entries <= max(_MOST_TREE_JOB_ENTRIES, _WHOLE_TREE_ENTRIES_PER_COLUMN * n_columns):
             return self.n_rows
-        return min(max(self.n_rows * _TREE_JOB_ENTRIES // self.n_entries, _LEAST_TREE_JOB_ROWS), self.n_rows)
+        n_entries = min(max(n_columns, _LEAST_TREE_JOB_ENTRIES), _MOST_TREE_JOB_ENTRIES)
+        return min(max(self.n_rows * n_entries // self.n_entries, _LEAST_TREE_JOB_ROWS), self.n_rows)
 
     def tree_workspace(self) -> int:
         """Of the largest job that grows trees."""

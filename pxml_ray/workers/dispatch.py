@@ -12,13 +12,16 @@ from ray.exceptions import RayError, RayTaskError
 
 from ..errors import InputError
 from .memory import gigabytes
+from .nodes import this_node
 from .pool import MAX_ATTEMPTS, ActorPool
+from .relay import Relay
 from .sharing import SharedArrays
 from .stages import Finished, Stage
 
 _SECONDS_BETWEEN_LOOKS = 1  # at the cluster, for nodes that have joined
 _SECONDS_BEFORE_MORE_NODES = 10  # A shorter stage would be over before they came.
 _SECONDS_BEFORE_NOTICE = 30
+_MANY_CALLS = 16
 
 _log = logging.getLogger("pxml_ray")
 
@@ -28,7 +31,8 @@ class Dispatch:
 
     def __init__(self, pool: ActorPool, stage: Stage, arrays: SharedArrays, patience: float) -> None:
         self._pool, self._name, self._arrays, self._patience = pool, stage.name, arrays, patience
-        self._packed = ray.put(arrays.pack(stage))
+        self._packed = packed = [ray.put(arrays.pack(stage))]
+        self._relay = Relay(this_node(), lambda actor: actor.fetch.remote(packed))
         self._waiting: deque[tuple[int, Any]] = deque()
         self._sent: dict[Any, tuple[Any, tuple[int, Any]]] = {}  # Each call's actor and item.
         self._deaths: Counter[int] = Counter()
@@ -56,16 +60,17 @@ class Dispatch:
                 due += 1
 
     def _step(self, wait: bool = True) -> Iterator[Finished]:
-        """Send what can be sent, and deal with the next call that ends."""
+        """Send what can be sent, and deal with the calls that have ended."""
         for actor in self._free_actors():
             item = self._waiting.popleft()
-            self._sent[actor.run.remote([self._packed], *item)] = actor, item
-        # `ray.get` fetches the result: unlike `ray.wait`, it can do so when the object store is full.
-        calls = [*self._pool.starting, *self._sent]
-        ended, _ = ray.wait(calls, timeout=_SECONDS_BETWEEN_LOOKS if wait else 0, fetch_local=False)
-        for call in ended:
+            self._sent[actor.run.remote(self._packed, *item)] = actor, item
+        if self._waiting:
+            self._relay.advance(self._pool.running)
+        for call in _ended([*self._pool.starting, *self._relay.fetching, *self._sent], wait):
             if call in self._pool.starting:
                 self._pool.admit(call)
+            elif call in self._relay.fetching:
+                self._relay.arrived(call)
             elif finished := self._collect(call):
                 yield finished
         self._look_at_cluster()
@@ -75,7 +80,8 @@ class Dispatch:
 
         The last jobs are held back for whichever actor is free first.
         """
-        load, running = Counter(actor for actor, _ in self._sent.values()), self._pool.running
+        load = Counter(actor for actor, _ in self._sent.values())
+        running = [actor for actor, node in self._pool.running.items() if node in self._relay.holders]
         idle = [actor for actor in running if load[actor] == 0][: len(self._waiting)]
         n_spare = max(0, len(self._waiting) - len(idle) - len(self._pool))
         return idle + [actor for actor in running if load[actor] < 2][:n_spare]
@@ -122,3 +128,11 @@ class Dispatch:
         if now - self._had_actors > _SECONDS_BEFORE_NOTICE and not self._noticed:
             _log.info(f"Waiting for Ray to start an actor, which needs {wanted}.")
             self._noticed = True
+
+
+def _ended(calls: list[Any], wait: bool) -> list[Any]:
+    """`ray.get` fetches their results: unlike `ray.wait`, it can do so when the object store is full."""
+    ended, _ = ray.wait(calls, timeout=_SECONDS_BETWEEN_LOOKS if wait else 0, fetch_local=False)
+    if ended and len(calls) > _MANY_CALLS:  # A look takes longer among more calls, so each must find all that it can.
+        ended, _ = ray.wait(calls, num_returns=len(calls), timeout=0, fetch_local=False)
+    return ended

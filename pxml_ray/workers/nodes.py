@@ -33,8 +33,12 @@ class Node(NamedTuple):
         return self.memory - max(shared - self.object_store, 0)
 
 
+def this_node() -> str:
+    return ray.get_runtime_context().get_node_id()
+
+
 def live_nodes(driver_bytes: int) -> list[Node]:
-    here = ray.get_runtime_context().get_node_id()
+    here = this_node()
     return [Node.of(node["Resources"], node["NodeID"] == here, driver_bytes) for node in ray.nodes() if node["Alive"]]
 
 

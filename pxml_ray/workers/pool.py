@@ -11,7 +11,7 @@ from ray.util.placement_group import get_current_placement_group, placement_grou
 from ..errors import InputError
 from ..kernels.jit import compile_all, kernel_modules
 from ..runtime.cores import limited_cores
-from .nodes import ACTOR_BYTES, bytes_to_declare, count_slots, live_nodes
+from .nodes import ACTOR_BYTES, bytes_to_declare, count_slots, live_nodes, this_node
 from .records import code_digest
 from .stages import Finished, Stage
 
@@ -27,18 +27,22 @@ class _Worker:
         self._for_life = ExitStack()
         self._for_life.enter_context(limited_cores(1))
 
-    def start(self, modules: list[str]) -> str:
-        """Load the kernels of the modules that the driver has imported, and return the digest of this node's code."""
+    def start(self, modules: list[str]) -> tuple[str, str]:
+        """Load the kernels of the modules that the driver has imported. Return this node and the digest of its code."""
         for module in modules:
             with suppress(ModuleNotFoundError):  # The digest will show that this node has other code.
                 import_module(module)
         compile_all()
-        return code_digest()
+        return this_node(), code_digest()
 
-    def run(self, packed: list[Any], position: int, item: Any) -> Finished:
+    def fetch(self, packed: list[Any]) -> None:
         """The stage's reference comes in a list, or Ray would fetch it and its many arrays anew for each job."""
         if self._held is None or self._held[0] != packed[0]:
             self._held = packed[0], ray.get(packed[0]).unpack()
+
+    def run(self, packed: list[Any], position: int, item: Any) -> Finished:
+        self.fetch(packed)
+        assert self._held is not None
         return self._held[1].run(position, item)
 
     def release(self) -> None:
@@ -51,7 +55,7 @@ class ActorPool:
     def __init__(self, n_actors: int | None) -> None:
         self.n_actors = n_actors
         self.starting: dict[Any, Any] = {}  # Actors, by the call that returns when they are up.
-        self.running: list[Any] = []
+        self.running: dict[Any, str] = {}  # Each actor's node.
         self.needed = ACTOR_BYTES  # by each actor, in the present stage
         self._declared: dict[Any, int] = {}
         self._driver_bytes = self._n_failed_starts = 0
@@ -68,7 +72,7 @@ class ActorPool:
         nodes = live_nodes(0)
         self._driver_bytes = int(min([driver_bytes, *(node.memory for node in nodes if node.has_driver)]))
         if self._declares and self._driver_bytes > ACTOR_BYTES:
-            here = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
+            here = {"ray.io/node-id": this_node()}
             self._reservation = group = placement_group([{"memory": self._driver_bytes}], bundle_label_selector=[here])
             if not group.wait(1):
                 self._remove_all()  # They hold the memory, and come back in what is left.
@@ -99,7 +103,7 @@ class ActorPool:
     def admit(self, call: Any) -> None:
         """Take in the actor whose start has ended. One that died meanwhile, as with its node, is replaced."""
         try:
-            same_code = ray.get(call) == code_digest()
+            node, code = ray.get(call)
         except RayError as error:
             self._n_failed_starts += 1
             if getattr(error, "actor_init_failed", False) or self._n_failed_starts >= MAX_ATTEMPTS * len(self):
@@ -109,10 +113,10 @@ class ActorPool:
                 ) from error
             self.replace(self.starting[call])
             return
-        if not same_code:
+        if code != code_digest():
             raise InputError("a Ray node has another version of pxml-ray than the driver; install the same on each")
         self._n_failed_starts = 0
-        self.running.append(self.starting.pop(call))
+        self.running[self.starting.pop(call)] = node
 
     def replace(self, actor: Any) -> None:
         self._remove(actor)
@@ -120,7 +124,7 @@ class ActorPool:
 
     def check_alive(self, idle: list[Any]) -> None:
         """These get no job until they answer. They may have died with their node, and a job would take the blame."""
-        self.running = [actor for actor in self.running if actor not in idle]
+        self.running = {actor: node for actor, node in self.running.items() if actor not in idle}
         self.starting |= {actor.start.remote(kernel_modules()): actor for actor in idle}
 
     def close(self) -> None:
@@ -130,7 +134,7 @@ class ActorPool:
     def _remove(self, actor: Any) -> None:
         ray.kill(actor)
         del self._declared[actor]
-        self.running = [other for other in self.running if other is not actor]
+        self.running.pop(actor, None)
         self.starting = {call: other for call, other in self.starting.items() if other is not actor}
 
     def _remove_all(self) -> None:

@@ -17,7 +17,8 @@ from .growth import Growth, grow_tree
 from .members import members_below
 from .trees import Trees, bare_leaves, graft
 
-_LEAST_SPLIT_ROWS = 12_000  # of a sample. A node with fewer waits for a sample of its own.
+_LEAST_SAMPLE_ROWS = 25_000
+_LEAST_SPLIT_ROWS = 6000  # of a sample. A node with fewer waits for a sample of its own.
 _MARGIN = 0.9  # A sample gives the size of a node only roughly, and one just too large would cost a round.
 _ROUTING_WORK = 4  # for a row in a tree, in the units of `even_blocks`
 
@@ -60,10 +61,11 @@ def grow_tops(X: Csr, gains: Csr, seeds: I64, growth: Growth, workers: Workers) 
 
 def _grow_top(X: Csr, gains: Csr, growth: Growth, tops: Tops, most_rows: int, leaf: int) -> tuple[Trees, I64]:
     (rows, _), seed = tops.rows(leaf, gains.n_rows), int(tops.seeds[leaf])
-    n_sampled = min(most_rows, len(rows))
+    # No node is split that will fit a job, which then splits it with more of its rows.
+    share_of_a_job = _MARGIN * most_rows / int(tops.sizes[leaf])
+    n_sampled = min(max(round(_LEAST_SPLIT_ROWS / share_of_a_job), _LEAST_SAMPLE_ROWS), most_rows, len(rows))
+    put_off = max(min(_LEAST_SPLIT_ROWS, n_sampled // 4), int(share_of_a_job * n_sampled))
     chosen = np.random.default_rng(seed % 2**64).choice(len(rows), n_sampled, replace=False, shuffle=False)
-    # No node is split that will fit a job, which then splits it with all its rows.
-    put_off = max(min(_LEAST_SPLIT_ROWS, n_sampled // 4), int(_MARGIN * n_sampled * most_rows / tops.sizes[leaf]))
     grown = grow_tree(X, gains, rows[np.sort(chosen)], seed, growth, put_off)
     return grown.trees, grown.seeds
 

@@ -46,7 +46,7 @@ class ContextSource(SimpleSource):
     @classmethod
     def fit(cls, spec: SourceSpec, training: Training) -> Self:
         label_rows, workspace = training.label_rows, Size.of_labels(training.Y).block_workspace()
-        blocks = even_blocks(label_rows.work, least_work=label_rows.n_labels // 4)
+        blocks = even_blocks(label_rows.work * 2, least_work=label_rows.n_labels // 4)
         parts = training.workers.map("Pairing labels", _pair_block, (label_rows, training.Y), blocks, workspace)
         (log_counts, companions), spool = zip(*parts, strict=True), training.workers.spool
         return cls(spec.settings["scores"], spool.joined(log_counts), stack_compact(companions, spool))

@@ -62,7 +62,7 @@ class CountingWorkers(ThreadWorkers):
 def small_jobs(monkeypatch):
     """No job grows a tree from over 200 rows. Gives the number of rows that each did use."""
     sizes = []
-    monkeypatch.setattr(sizing, "_TREE_JOB_ENTRIES", 0)
+    monkeypatch.setattr(sizing, "_MOST_TREE_JOB_ENTRIES", 0)
     monkeypatch.setattr(sizing, "_WHOLE_TREE_ENTRIES_PER_COLUMN", 0)
     monkeypatch.setattr(sizing, "_LEAST_TREE_JOB_ROWS", 200)
     for module in tops, subtrees:
