@@ -103,7 +103,7 @@ def _start_seconds(scratch: Path) -> float:
 def estimated_peak(memory: Memory, n_workers: int, backend: str) -> int:
     """The estimate, with Python itself. On Ray that is the driver, each actor, and Ray's own processes as one more."""
     python = ACTOR_BYTES * (2 + n_workers) if backend == "ray" else _PYTHON_BYTES
-    return memory.shared + memory.driver + n_workers * memory.job + python + memory.joined * (backend != "ray")
+    return memory.shared + memory.driver + n_workers * memory.job + python + memory.model * (backend != "ray")
 
 
 def _chain(training: Observed) -> dict[str, str]:

@@ -10,7 +10,6 @@ from ..data.packed_list import values_at
 from ..kernels.intrinsics import ONE, sealed, unsigned
 from ..kernels.jit import I64, ScratchF32, hot_entry
 from ..sparse import Csr, empty_csr, entries, finished
-from ..workers import Workers
 
 
 class Rows:
@@ -64,12 +63,12 @@ class Rows:
         if power == 1:
             return self
         if power not in self._powered:
-            self._powered[power] = self._each(lambda X: powered_rows(X, power), self.inputs)
+            self._powered[power] = self.with_each(lambda X: powered_rows(X, power))
         return self._powered[power]
 
-    def shared(self, workers: Workers) -> "Rows":
-        """With the matrices where jobs read them. The inputs, which no job needs whole, stay where they are."""
-        return Rows(workers.share(self.views), self.inputs, self.encode)
+    def with_each(self, change: Callable[[Csr], Csr]) -> "Rows":
+        """The same rows, with each view's matrix changed."""
+        return self._each(change, self.inputs)
 
     def features(self, names: tuple[str, ...]) -> Iterator[tuple[str, int]]:
         """The view and column of each entry of `joined(names)`, if there is one row."""

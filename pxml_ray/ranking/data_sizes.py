@@ -44,9 +44,9 @@ def is_crowded(X: Csr) -> bool:
     return X.n_rows >= _CROWDED * X.n_columns
 
 
-def tree_share(X: Csr) -> float:
+def tree_share(n_rows: int, n_features: int) -> float:
     """The share of the rows from which each tree of pfastrexml+ is grown. Half do, unless the trees count most."""
-    return 0.5 if X.n_rows >= _MANY_ROWS and not is_crowded(X) else 1.0
+    return 0.5 if _MANY_ROWS <= n_rows < _CROWDED * n_features else 1.0
 
 
 def _shortlist_size(Y: Csr) -> int:

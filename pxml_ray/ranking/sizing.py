@@ -12,9 +12,9 @@ from ..sparse import Csr
 from ..sparse.compact import id_size
 from ..workers import Memory
 
-_ENTRY = 8  # an id and a value
+ENTRY = 8  # an id and a value
+_CANDIDATE = 4.3  # a key, and its share of the offsets
 _BLOCK_ARRAYS = 150_000_000  # what a job on a block of rows or labels reads in and makes
-_MANY_LABELS = 600_000  # With so many, the list of a block's labels is as large as its candidates.
 _LEAST_TREE_JOB_ENTRIES, _MOST_TREE_JOB_ENTRIES = 2**21, 2**23
 _LEAST_TREE_JOB_ROWS = 50_000  # However long the rows are, a smaller sample would cost accuracy.
 _WHOLE_TREE_ENTRIES_PER_COLUMN = 8  # Each job pays for every column, so a tree with fewer entries stays one job.
@@ -23,8 +23,8 @@ _WHOLE_TREE_ENTRIES_PER_COLUMN = 8  # Each job pays for every column, so a tree 
 class Made(NamedTuple):
     """The bytes that a method's stages make."""
 
-    held: int  # the most at one time
-    joined: int  # how many more there are while a stage's parts are copied into one matrix
+    shared: int  # the most that the stages read and pass on at one time
+    kept: int  # the driver's parts of the model besides, with their second copy while they are joined
 
 
 class Size(NamedTuple):
@@ -51,25 +51,36 @@ class Size(NamedTuple):
     def n_entries(self) -> int:
         return int(self.n_rows * (self.features_a_row + self.labels_a_row))
 
-    def forest_bytes(self, params: Params, labels_per_leaf: int) -> int:
-        """Of the separators, the leaves, and each row's place in each tree."""
-        n_leaves = min(1.5 * self.n_rows / params.max_leaf_size, self.n_rows)
-        separators = n_leaves * max(self.features_a_row, 30) * _compact_entry(self.n_features)
-        leaves = min(0.8 * self.n_rows * self.labels_a_row, n_leaves * min(labels_per_leaf, self.n_labels))
-        return int(params.n_trees * (separators + leaves * _compact_entry(self.n_labels) + 8 * self.n_rows))
+    def separator_bytes(self, params: Params, share: float = 1.0) -> int:
+        """Of a forest that is grown from this share of the rows."""
+        return int(self._n_leaves(params, share) * max(self.features_a_row, 30) * _compact_entry(self.n_features))
 
-    def centroid_bytes(self, label_counts: I64, limit: float) -> int:
+    def leaf_bytes(self, params: Params, labels_per_leaf: int, share: float = 1.0) -> int:
+        most = self._n_leaves(params, share) * min(labels_per_leaf, self.n_labels)
+        return int(min(0.6 * params.n_trees * self.n_rows * self.labels_a_row, most) * _compact_entry(self.n_labels))
+
+    def member_bytes(self, params: Params) -> int:
+        """Of each leaf's rows, and each row's leaves."""
+        return 8 * params.n_trees * self.n_rows
+
+    def centroid_entries(self, label_counts: I64, limit: float) -> int:
         """Each of a label's rows brings fewer new features than the one before."""
-        return self._vector_bytes(label_counts, lambda counts: np.minimum(self.features_a_row * counts**0.8, limit))
+        return self._n_entries(label_counts, lambda counts: np.minimum(self.features_a_row * counts**0.8, limit))
+
+    def index_bytes(self, n_entries: int, labels_per_feature: int) -> int:
+        return min(n_entries, self.n_features * labels_per_feature) * _compact_entry(self.n_labels)
 
     def scorer_bytes(self, label_counts: I64) -> int:
         """A rare label's scorer has most features of its rows. A common one's drops many small weights."""
         per_row = 0.65 * self.features_a_row
-        return self._vector_bytes(label_counts, lambda counts: np.minimum(per_row * counts**0.9, 80 * np.sqrt(counts)))
+        n_entries = self._n_entries(label_counts, lambda counts: np.minimum(per_row * counts**0.9, 80 * counts**0.5))
+        return self.vector_bytes(n_entries)
+
+    def vector_bytes(self, n_entries: int) -> int:
+        return n_entries * _compact_entry(self.n_features)
 
     def candidate_bytes(self, per_row: int) -> int:
-        """They have no values, but each block of rows also lists the labels that it has."""
-        return int(4 * self.n_rows * min(per_row, self.n_labels) * (1 + min(self.n_labels / _MANY_LABELS, 1)))
+        return int(_CANDIDATE * self.n_rows * min(per_row, self.n_labels))
 
     @property
     def most_tree_rows(self) -> int:
@@ -88,21 +99,23 @@ class Size(NamedTuple):
         return 22 * n_entries + 60 * n_rows + 24 * self.n_features + 8 * self.n_labels + 40 * n_labels_present
 
     def block_workspace(self) -> int:
-        return min(_BLOCK_ARRAYS, 64 * self.n_entries) + 8 * self.n_rows + 32 * (self.n_features + self.n_labels)
+        return min(_BLOCK_ARRAYS, 64 * self.n_entries) + 5 * self.n_rows + 32 * (self.n_features + self.n_labels)
 
     def memory(self, made: Made) -> Memory:
-        shared = _ENTRY * self.n_entries + made.held + 32 * self.n_rows
+        rows = ENTRY * self.n_entries + int((16 + 4 * self.labels_a_row) * self.n_rows)  # with each label's rows
         job = max(self.tree_workspace(), self.block_workspace())
         # It has a few numbers for each row and label. The calibrator's examples take an idle job's room.
         driver = 32 * (self.n_rows + self.n_labels)
-        return Memory(shared, job, driver, made.joined)
+        return Memory(rows + made.shared, job, driver, made.kept)
 
-    def _vector_bytes(self, label_counts: I64, length: Callable[[I64], NDArray[Any]]) -> int:
+    def _n_leaves(self, params: Params, share: float) -> float:
+        return params.n_trees * share * self.n_rows * min(1.5 / params.max_leaf_size, 1)
+
+    def _n_entries(self, label_counts: I64, length: Callable[[I64], NDArray[Any]]) -> int:
         """Of a vector for each label, whose `length` follows from its number of rows."""
         n_labels_with = np.bincount(label_counts)
         counts = np.flatnonzero(n_labels_with)
-        n_entries = (np.minimum(length(counts), self.n_features) * n_labels_with[counts]).sum()
-        return int(n_entries) * _compact_entry(self.n_features)
+        return int((np.minimum(length(counts), self.n_features) * n_labels_with[counts]).sum())
 
 
 def _compact_entry(n_columns: int) -> int:

@@ -8,10 +8,10 @@ from typing import Self
 import numpy as np
 
 from ..errors import InputError
-from ..features.rows import Rows
+from ..features.rows import Rows, powered_rows
 from ..kernels.jit import F32, I64
 from ..params import Params
-from ..sparse import Csr
+from ..sparse import Csr, with_new_values
 from ..workers import Workers
 from .label_rows import LabelRows
 from .rarity import Rarity
@@ -47,7 +47,7 @@ class Training:
     ) -> Self:
         """From the rows of `data` that `order` lists."""
         # One at a time, so that the driver never holds two of them.
-        rows = scalings.apply(data.rows, order, workers.spool).shared(workers)
+        rows = scalings.apply(data.rows, order, workers.spool).with_each(workers.share)
         Y = workers.share(data.Y.pattern().take(order))
         Y = Y.with_data(workers.share(np.ones(len(Y.indices), np.float32)))
         rarity = Rarity.of(data.all_labels or Y, given_weights)
@@ -73,7 +73,11 @@ class Training:
         """With the rows as a source reads them under this `feature_power`."""
         if power == 1:
             return self
-        return replace(self, data=replace(self.data, rows=self.data.rows.powered(power).shared(self.workers)))
+
+        def raised(X: Csr) -> Csr:
+            return self.workers.share(with_new_values(X, lambda block: powered_rows(block, power), self.workers.spool))
+
+        return replace(self, data=replace(self.data, rows=self.data.rows.with_each(raised)))
 
     def matrix(self, views: tuple[str, ...]) -> Csr:
         """All rows in these views, side by side."""

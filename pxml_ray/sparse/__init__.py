@@ -2,7 +2,7 @@
 
 from .checks import as_csr, check_compact, check_csr
 from .compact import Compact
-from .joining import GrowingCompact, made_in_blocks, stack_compact, stack_rows
+from .joining import GrowingCompact, made_in_blocks, stack_compact, stack_rows, with_new_values
 from .matrix import (
     MAX_IDS,
     NO_ROWS,
@@ -38,5 +38,6 @@ __all__ = [
     "stack_compact",
     "stack_rows",
     "transpose",
+    "with_new_values",
     "with_room",
 ]

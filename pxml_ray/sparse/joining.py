@@ -80,3 +80,14 @@ def made_in_blocks(
     places = [slice(starts[row], starts[row] + indptr[-1]) for (row, _), indptr in zip(ranges, indptrs, strict=True)]
     blocks = [Csr(indptr, indices[at], data[at], widths[0]) for indptr, at in zip(indptrs, places, strict=True)]
     return stack_rows(blocks, spool)
+
+
+def with_new_values(X: Csr, change: Callable[[Csr], Csr], spool: Spool = IN_MEMORY) -> Csr:
+    """`change(X)` on several cores, if it changes only the values, and those of each row by themselves."""
+    writer = spool.writer(size := len(X.data), np.float32)
+
+    def put(rows: tuple[int, int]) -> None:
+        writer.write(int(X.indptr[rows[0]]), change(X.slice(*rows)).data)
+
+    on_cores(put, ranges_for_cores(X.n_rows, size), size)
+    return X.with_data(writer.finished())

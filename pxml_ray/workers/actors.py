@@ -62,7 +62,7 @@ class RayWorkers(Workers):
             yield from dispatch.in_order(items)
 
     def _make_room(self, memory: Memory) -> None:
-        check_fit(memory._replace(joined=0), self.start_timeout)
+        check_fit(memory._replace(model=0), self.start_timeout)
         self._pool.reserve(memory.driver)
 
     def _run(self, stage: Stage, items: list[tuple[int, Any]]) -> Generator[Finished, None, None]:

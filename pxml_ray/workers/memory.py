@@ -16,12 +16,12 @@ class Memory(NamedTuple):
     shared: int  # the arrays that every working node holds once
     job: int  # the largest job's private workspace
     driver: int  # the driver's own arrays
-    joined: int = 0  # the second copy of a stage's parts while they are joined, which on Ray is a file
+    model: int = 0  # its parts of the model, which on Ray are files
 
     def refusal(self, shortage: str) -> InputError:
         return InputError(
             f"this training needs about {gigabytes(sum(self))} of memory ({gigabytes(self.shared)} of shared arrays, "
-            f"{gigabytes(self.job)} for its largest job and {gigabytes(self.driver + self.joined)} for the driver), "
+            f"{gigabytes(self.job)} for its largest job and {gigabytes(self.driver + self.model)} for the driver), "
             f"but {shortage}; use a larger machine or fewer rows"
         )
 

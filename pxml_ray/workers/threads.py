@@ -37,7 +37,7 @@ class ThreadWorkers(Workers):
         usable = usable_memory()
         if sum(memory) > usable:
             raise memory.refusal(f"this machine has {gigabytes(usable)} free")
-        self._room = usable - memory.shared - memory.driver
+        self._room = usable - memory.shared - memory.driver - memory.model
 
     def _run(self, stage: Stage, items: list[tuple[int, Any]]) -> Generator[Finished, None, None]:
         n_threads = min(self.n_jobs, len(items), self._room // max(stage.workspace, 1))

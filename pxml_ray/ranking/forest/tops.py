@@ -38,6 +38,13 @@ class Tops(NamedTuple):
         cut = rows.searchsorted(np.uint32(n_fitting))
         return rows[:cut], rows[cut:]
 
+    def sample(self, leaf: int, n_fitting: int, most: int) -> U32:
+        """Some of the leaf's rows before `n_fitting`, in order. Those of a root are never listed."""
+        rows = self.rows(leaf, n_fitting)[0] if self.members else None
+        n_rows, random = n_fitting if rows is None else len(rows), np.random.default_rng(int(self.seeds[leaf]) % 2**64)
+        chosen = np.sort(random.choice(n_rows, min(most, n_rows), replace=False, shuffle=False))
+        return chosen.astype(np.uint32) if rows is None else rows[chosen]
+
 
 def grow_tops(X: Csr, gains: Csr, seeds: I64, growth: Growth, workers: Workers) -> Tops:
     """A tree for each seed. A leaf that is still too large for a job is one that no separator splits."""
@@ -60,13 +67,12 @@ def grow_tops(X: Csr, gains: Csr, seeds: I64, growth: Growth, workers: Workers) 
 
 
 def _grow_top(X: Csr, gains: Csr, growth: Growth, tops: Tops, most_rows: int, leaf: int) -> tuple[Trees, I64]:
-    (rows, _), seed = tops.rows(leaf, gains.n_rows), int(tops.seeds[leaf])
     # No node is split that will fit a job, which then splits it with more of its rows.
-    share_of_a_job = _MARGIN * most_rows / int(tops.sizes[leaf])
-    n_sampled = min(max(round(_LEAST_SPLIT_ROWS / share_of_a_job), _LEAST_SAMPLE_ROWS), most_rows, len(rows))
-    put_off = max(min(_LEAST_SPLIT_ROWS, n_sampled // 4), int(share_of_a_job * n_sampled))
-    chosen = np.random.default_rng(seed % 2**64).choice(len(rows), n_sampled, replace=False, shuffle=False)
-    grown = grow_tree(X, gains, rows[np.sort(chosen)], seed, growth, put_off)
+    share_of_a_job, seed = _MARGIN * most_rows / int(tops.sizes[leaf]), int(tops.seeds[leaf])
+    n_wanted = min(max(round(_LEAST_SPLIT_ROWS / share_of_a_job), _LEAST_SAMPLE_ROWS), most_rows)
+    sample = tops.sample(leaf, gains.n_rows, n_wanted)
+    put_off = max(min(_LEAST_SPLIT_ROWS, len(sample) // 4), int(share_of_a_job * len(sample)))
+    grown = grow_tree(X, gains, sample, seed, growth, put_off)
     return grown.trees, grown.seeds
 
 

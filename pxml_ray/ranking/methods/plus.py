@@ -13,12 +13,12 @@ from ...params import Params, checked_number
 from ...sparse import Csr
 from ...storage.schema import Stored
 from ..calibrator import Calibrator
-from ..data_sizes import Caps
+from ..data_sizes import Caps, tree_share
 from ..passages import FirstStage, PassageStage, fit_passage_stage
 from ..rarity import Tail
-from ..sizing import Made, Size
+from ..sizing import ENTRY, Made, Size
 from ..sources.base import Reasons, Shape, Source
-from ..sources.centroids import FEATURES_PER_LABEL
+from ..sources.centroids import FEATURES_PER_LABEL, LABELS_PER_FEATURE
 from ..sources.matching import NameSource
 from ..sources.panel import Panel
 from ..sources.shortlist import Scratch
@@ -45,13 +45,16 @@ class Plus(Method):
 
     @staticmethod
     def made_bytes(size: Size, label_counts: I64, params: Params) -> Made:
-        caps, scorers = Caps.of(params), size.scorer_bytes(label_counts)
-        # The centroids and the candidates are never held together, and both are gone when the scorers are joined.
-        passing = max(
-            size.centroid_bytes(label_counts, FEATURES_PER_LABEL), size.candidate_bytes(caps.candidates_per_row)
-        )
-        kept = sum(size.forest_bytes(member, caps.labels_per_leaf) + scorers for member in params.members)
-        return Made(kept + len(params.members) * passing, max(scorers - passing, 0))
+        caps, members, share = Caps.of(params), params.members, tree_share(size.n_rows, size.n_features)
+        n_entries = size.centroid_entries(label_counts, FEATURES_PER_LABEL)
+        index, scorers = size.index_bytes(n_entries, LABELS_PER_FEATURE), size.scorer_bytes(label_counts)
+        candidates = size.candidate_bytes(caps.candidates_per_row)
+        shortlisting = sum(size.leaf_bytes(each, caps.labels_per_leaf, share) + index + candidates for each in members)
+        # The centroids are gone before the shortlisting, and the candidates before the scorers are joined.
+        passing = max(ENTRY * n_entries, shortlisting)
+        powered = 4 * int(size.n_rows * size.features_a_row) * len({each.feature_power for each in members} - {1})
+        kept = sum(size.separator_bytes(each, share) + index + scorers for each in members)
+        return Made(passing + powered + sum(map(size.member_bytes, members)), kept + max(scorers - passing, 0))
 
     @classmethod
     def train(cls, training: Training) -> Self:

@@ -47,9 +47,9 @@ class Published(Method):
 
     @staticmethod
     def made_bytes(size: Size, label_counts: I64, params: Params) -> Made:
-        centroids = size.centroid_bytes(label_counts, _FEATURES_PER_CENTROID) if _reranks(params) else 0
-        forest = size.forest_bytes(params, _LABELS_PER_LEAF)
-        return Made(forest + centroids, max(forest // 2, centroids))
+        centroids = size.vector_bytes(size.centroid_entries(label_counts, _FEATURES_PER_CENTROID)) * _reranks(params)
+        separators, leaves = size.separator_bytes(params), size.leaf_bytes(params, _LABELS_PER_LEAF)
+        return Made(separators + size.member_bytes(params), leaves + centroids + max(separators, leaves, centroids))
 
     @classmethod
     def train(cls, training: Training) -> Self:

@@ -16,7 +16,7 @@ from ..label_rows import LabelRows
 from ..training_rows import Training
 from .shortlist import Index
 
-FEATURES_PER_LABEL = 100
+FEATURES_PER_LABEL, LABELS_PER_FEATURE = 100, 48
 _LABELS_READ, _LEAST_DEPTH, _MOST_DEPTH = 240, 50, 100
 
 
@@ -41,7 +41,7 @@ def build_indexes(views: tuple[str, ...], training: Training) -> list[Index]:
     """The index of the labels' centroids over the fitting rows and, if any rows are held out, another over all."""
     X, label_rows, workers = training.matrix(views), training.label_rows, training.workers
     # No one feature of a dense row says much about its labels, so its lists are longer and are read further.
-    length, depth = (512, 2000) if X.is_full else (48, _depth(X))
+    length, depth = (512, 2000) if X.is_full else (LABELS_PER_FEATURE, _depth(X))
     blocks, workspace = even_blocks(label_rows.work * 4, least_work=X.n_columns // 2), training.workspace(views)
     found = workers.map("Finding centroids", _centroid_block, (X, label_rows, training.n_fitting), blocks, workspace)
     unchanged, before, after = zip(*found, strict=True)

@@ -156,7 +156,7 @@ def _signals(has_neighbours: bool) -> tuple[str, ...]:
 
 def _grow(views: tuple[str, ...], training: Training) -> tuple[Trees, Csr]:
     X, Y = training.matrix(views), training.Y.slice(0, training.n_fitting)
-    share = tree_share(X.slice(0, training.n_fitting))
+    share = tree_share(training.n_fitting, X.n_columns)
     return grow_trees(X, Y.with_data(_worth(training)[Y.indices]), training.params, training.workers, share)
 
 

@@ -10,13 +10,14 @@ import numpy as np
 
 from ...kernels.intrinsics import ONE, mix, random_below, signed, span, unsigned
 from ...kernels.jit import F32, U8, U32, entry, inline, kernel, loop
-from ...sparse import Csr, empty_csr, entries, finished, with_room
+from ...sparse import Csr, empty_csr, entries, finished, row_length, with_room
 from ...sparse.dots import add_multiple, dot, prefetch_ahead
 
 CEILING = np.float32(0.25)
 LEAST_WEIGHT = np.float32(0.05)
 _FIRST_EPOCHS, _FINAL_EPOCHS = 2, 2
 _SAFE_SLACK = np.float32(0.07)  # An example this far beyond its margin is not visited again.
+_MOST_EXAMPLES = 2**19  # A commoner label learns from a sample, or its job would grow with the data.
 _TRACE = np.float32(1e-20)  # The dual of an example that has changed the weights never falls below this.
 
 
@@ -81,9 +82,10 @@ def _new_problem(n_rows: int, n_features: int) -> _Problem:
 @loop
 def _add_examples(problem: _Problem, size: int, X: Csr, block: LabelBlock, label: int, rows: tuple[int, int]) -> int:
     """Append the label's examples in a range of rows. Positives are learnt at once, for the negatives to oppose."""
+    step = (row_length(block.positives, label) + row_length(block.candidates, label)) // _MOST_EXAMPLES + 1
     for k in entries(block.positives, label):
         row = block.positives.indices[k]
-        if rows[0] <= row < rows[1]:
+        if _is_taken(row, rows, step):
             prefetch_ahead(X, block.positives.indices, signed(k), len(block.positives.indices))
             problem.rows[size], problem.signs[size], problem.duals[size], problem.is_positive[row] = row, 1, 0, 1
             _update(problem, unsigned(size), X)
@@ -91,10 +93,16 @@ def _add_examples(problem: _Problem, size: int, X: Csr, block: LabelBlock, label
     for k in entries(block.candidates, label):
         row = block.candidates.indices[k]
         problem.rows[size], problem.signs[size], problem.duals[size] = row, -1, 0
-        size += (rows[0] <= row) & (row < rows[1]) & (problem.is_positive[row] == 0)
+        size += _is_taken(row, rows, step) & (problem.is_positive[row] == 0)
     for k in entries(block.positives, label):
         problem.is_positive[block.positives.indices[k]] = 0
     return size
+
+
+@inline
+def _is_taken(row: int, rows: tuple[int, int], step: int) -> bool:
+    """Whether it is in the range, and among the one in `step` that are sampled."""
+    return (rows[0] <= row) & (row < rows[1]) & (step == 1 or random_below(step, 0, row) == 0)
 
 
 @loop
