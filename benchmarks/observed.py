@@ -26,6 +26,7 @@ class StageRun(NamedTuple):
     wall_s: float
     jobs_s: list[float]  # CPU seconds
     result_bytes: int
+    shared_bytes: list[int]  # of each object in Ray's store that it is the first to read
     end: float  # by the clock
 
 
@@ -44,10 +45,6 @@ class Observed(NamedTuple):
     stages: list[StageRun]
     samples: list[Sample]
     start_s: float = 0  # The part of `driver_s` that any training on Ray takes, however little its data.
-
-    @property
-    def result_bytes(self) -> int:
-        return sum(stage.result_bytes for stage in self.stages)
 
     @property
     def work_s(self) -> float:
@@ -114,15 +111,42 @@ def _gigabytes(pid: int, file: str) -> dict[str, float]:
 
 
 class _TimingFormat(logging.Formatter):
+    def __init__(self) -> None:
+        super().__init__()
+        self._known: set[str] = set()
+        self._new_bytes: list[int] = []
+
+    def watch_sharing(self) -> None:
+        """Note the size of each object that a stage is the first to read."""
+        from ray.experimental import get_local_object_locations
+
+        from pxml_ray.workers.sharing import Packed, SharedArrays
+        from pxml_ray.workers.stages import Stage
+
+        pack = SharedArrays.pack
+
+        def noting(arrays: SharedArrays, value: object) -> Packed:
+            packed = pack(arrays, value)
+            if isinstance(value, Stage):
+                new = [reference for reference in packed.objects if reference.hex() not in self._known]
+                self._known.update(reference.hex() for reference in new)
+                self._new_bytes += [found["object_size"] for found in get_local_object_locations(new).values()]
+            return packed
+
+        SharedArrays.pack = noting  # type: ignore[method-assign, assignment]
+
     def format(self, record: logging.LogRecord) -> str:
-        return json.dumps([*record.__dict__["timing"], record.created])
+        shared, self._new_bytes = self._new_bytes, []
+        return json.dumps([*record.__dict__["timing"], shared, record.created])
 
 
 if __name__ == "__main__":
     from pxml_ray.cli import main
 
     handler, logger = logging.FileHandler(sys.argv.pop(1), "w"), logging.getLogger("pxml_ray.stages")
-    handler.setFormatter(_TimingFormat())
+    handler.setFormatter(formatter := _TimingFormat())
+    if "ray" in sys.argv:
+        formatter.watch_sharing()
     logger.addHandler(handler)
     logger.setLevel(logging.DEBUG)
     logger.propagate = False

@@ -1,49 +1,100 @@
-"""A projection: a measured training's jobs, multiplied for more rows and handed out as the scheduler would."""
+"""A projection: the jobs of measured trainings, multiplied for more rows and handed out as the scheduler would."""
 
 import heapq
 import math
+import statistics
+from collections.abc import Callable
 from typing import NamedTuple
 
-from .observed import Observed
+import numpy as np
 
-_NETWORK_BYTES_A_SECOND = 10e9 / 8
+from pxml_ray.workers import Memory
+from pxml_ray.workers.nodes import ACTOR_BYTES, Node, count_slots
+from pxml_ray.workers.relay import Relay
+
+from .observed import Observed, StageRun
+
+_CORES_A_NODE, _NODE_BYTES = 16, 64e9
 _DISK_BYTES_A_SECOND = 2e9
 _TOPS, _ROUTING = "Growing tree tops", "Routing rows"
 _LEAVES_OF_A_TOP = 16
+_RELAY_TRIALS = 20
+
+
+class Measured(NamedTuple):
+    training: Observed
+    n_rows: int
+    data_bytes: float
+    model_bytes: float
 
 
 class Projection(NamedTuple):
-    """In seconds. None of the four is taken to overlap with another."""
+    """Times are in seconds. None of them is taken to overlap with another."""
 
+    n_actors: int
     driver: float
-    network: float
     disk: float
     jobs: float
+    link_bytes: float  # what the busiest links carry, one after another
+
+    def network(self, gigabits: float) -> float:
+        return self.link_bytes * 8 / 1e9 / gigabits
+
+    def total(self, gigabits: float) -> float:
+        return self.driver + self.disk + self.jobs + self.network(gigabits)
 
 
-def project(measured: Observed, factor: float, n_actors: int, data_bytes: float, model_bytes: float) -> Projection:
-    """For `factor` times the rows. All that the driver does after its start grows with them, and so does the model."""
-    stages = [_multiplied(stage.name, stage.jobs_s, factor) for stage in measured.stages]
-    # A stage that has the roots gets no more jobs, and the larger trees need further rounds.
-    stages[0] = measured.named(_TOPS)[0].jobs_s
-    last_round = [_multiplied(name, measured.named(name)[-1].jobs_s, factor) for name in (_TOPS, _ROUTING)]
-    stages += last_round * math.ceil(math.log(factor, _LEAVES_OF_A_TOP))
-    driver = measured.start_s + factor * (measured.serial_driver_s - measured.start_s)
-    # The rows leave the driver's node, and every result comes to it and leaves it again. Links carry both ways at once.
-    sent = factor * (data_bytes + measured.result_bytes)
-    # It writes the scaled rows, the checkpoints, the joined parts and the model.
-    written = factor * (data_bytes + measured.result_bytes + 2 * model_bytes)
-    spent = sum(_finish_time(jobs, n_actors) for jobs in stages)
-    return Projection(driver, sent / _NETWORK_BYTES_A_SECOND, written / _DISK_BYTES_A_SECOND, spent)
+class Growth(NamedTuple):
+    """Each quantity goes on growing by the power of the rows that two runs show."""
+
+    small: Measured
+    large: Measured
+    n_rows: int
+
+    def factor(self, quantity: Callable[[Measured], float]) -> float:
+        if not (before := quantity(self.small)):
+            return 1
+        power = math.log(quantity(self.large) / before, self.large.n_rows / self.small.n_rows)
+        return float((self.n_rows / self.large.n_rows) ** max(power, 0))
+
+    def of(self, quantity: Callable[[Measured], float]) -> float:
+        return quantity(self.large) * self.factor(quantity)
+
+    def stage(self, run: StageRun) -> StageRun:
+        """It has more jobs of the same size, and larger arrays."""
+
+        def factor(quantity: Callable[[StageRun], float]) -> float:
+            return self.factor(lambda measured: statistics.fmean(map(quantity, measured.training.named(run.name))))
+
+        n_jobs = round(len(run.jobs_s) * factor(lambda stage: sum(stage.jobs_s)))
+        shared = factor(lambda stage: sum(stage.shared_bytes))
+        return run._replace(
+            jobs_s=[run.jobs_s[n % len(run.jobs_s)] for n in range(n_jobs)],
+            result_bytes=round(run.result_bytes * factor(lambda stage: stage.result_bytes)),
+            shared_bytes=[round(size * shared) for size in run.shared_bytes],
+        )
+
+    def stages(self) -> list[StageRun]:
+        """The larger trees need further rounds of tops."""
+        last_round = [self.large.training.named(name)[-1] for name in (_TOPS, _ROUTING)]
+        n_rounds = math.ceil(math.log(self.n_rows / self.large.n_rows, _LEAVES_OF_A_TOP))
+        return list(map(self.stage, [*self.large.training.stages, *last_round * n_rounds]))
 
 
-def _multiplied(stage: str, jobs: list[float], factor: float) -> list[float]:
-    """There are more jobs of the same size."""
-    if stage == "Calibrating":  # On a bounded number of rows.
-        return jobs
-    more = [jobs[n % len(jobs)] for n in range(round(len(jobs) * factor))]
-    # The commonest label's scorer cannot be split, and it may come last.
-    return [*more, factor * max(jobs)] if stage == "Training scorers" else more
+def project(growth: Growth, memory: Memory, n_cores: int) -> Projection:
+    """On nodes whose object store just holds the shared arrays. The driver is on one of them."""
+    n_nodes, stages = math.ceil(n_cores / _CORES_A_NODE), growth.stages()
+    resources = {"CPU": _CORES_A_NODE, "memory": _NODE_BYTES - memory.shared, "object_store_memory": memory.shared}
+    nodes = [Node.of(resources, number == 0, memory.driver) for number in range(n_nodes)]
+    if not (n_actors := count_slots(nodes, ACTOR_BYTES + memory.job)):
+        raise SystemExit(memory.refusal("the nodes are too small"))
+    start, results = growth.large.training.start_s, sum(stage.result_bytes for stage in stages)
+    driver = start + growth.of(lambda run: run.training.serial_driver_s - start)
+    # The driver writes the scaled rows, the checkpoints, the joined parts and the model.
+    written = results + growth.of(lambda run: run.data_bytes) + 2 * growth.of(lambda run: run.model_bytes)
+    jobs = sum(_finish_time(stage.jobs_s, n_actors) for stage in stages)
+    relayed = sum(_relayed_bytes(stage.shared_bytes, n_nodes) for stage in stages)
+    return Projection(n_actors, driver, written / _DISK_BYTES_A_SECOND, jobs, relayed + results * (1 - 1 / n_nodes))
 
 
 def _finish_time(jobs: list[float], n_actors: int) -> float:
@@ -52,3 +103,16 @@ def _finish_time(jobs: list[float], n_actors: int) -> float:
     for job in jobs:
         heapq.heapreplace(free_at, free_at[0] + job)
     return max(free_at)
+
+
+def _relayed_bytes(sizes: list[int], n_nodes: int) -> float:
+    """A wave lasts until its busiest link is done. Ray takes each object from a random node that holds it."""
+    relay, random, total = Relay("0", lambda actor: actor), np.random.default_rng(0), 0.0
+    while sizes and len(relay.holders) < n_nodes:
+        relay.advance({number: str(number) for number in range(n_nodes)})
+        asked = np.tile(sizes, len(relay.fetching))
+        loads = (np.bincount(random.integers(len(relay.holders), size=len(asked)), asked) for _ in range(_RELAY_TRIALS))
+        total += statistics.fmean(max(sum(sizes), load.max()) for load in loads)
+        for call in list(relay.fetching):
+            relay.arrived(call)
+    return total

@@ -8,18 +8,23 @@ import subprocess
 import sys
 import time
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import numpy as np
+
 from pxml_ray.data import Dataset, pack_blocks, read_dataset
 from pxml_ray.model import Model
 from pxml_ray.model.encoding import Encoded
+from pxml_ray.ranking.methods.plus import Plus
+from pxml_ray.ranking.sizing import Size
 from pxml_ray.ranking.training import memory_needed, warm_up
 from pxml_ray.workers import Memory
+from pxml_ray.workers.memory import gigabytes
 from pxml_ray.workers.nodes import ACTOR_BYTES
 
 from . import sets
@@ -27,7 +32,7 @@ from .compare import measure
 from .generated import WIKILSHTC, Generator, Shape
 from .machine import best_of, processor, seconds
 from .observed import Observed, observed_training
-from .replay import project
+from .replay import Growth, Measured, Projection, project
 from .report import table
 from .storage import Matrix
 
@@ -51,8 +56,8 @@ class Run(NamedTuple):
     training: Observed
     figures: dict[str, str]
     psndcg: float
-    data_bytes: float
-    model_bytes: float
+    measured: Measured
+    memory_at_ads: Memory
 
 
 def run(shape: Shape, scratch: Path, n_actors: int = CORES, serve: bool = False, backend: str = "ray") -> Run:
@@ -92,7 +97,14 @@ def run(shape: Shape, scratch: Path, n_actors: int = CORES, serve: bool = False,
         "PSnDCG@5": f"{100 * psndcg:.2f}",
         "P@1 with t = 0": f"{100 * model.evaluate(test, tail_weight=0)['P@1']:.2f}",
     }
-    return Run(training, figures, psndcg, 1e9 * _gigabytes(data), 1e9 * _gigabytes(folder))
+    measured = Measured(training, shape.n_rows, 1e9 * _gigabytes(data), 1e9 * _gigabytes(folder))
+    return Run(training, figures, psndcg, measured, _memory_at_ads(shape, model))
+
+
+def _memory_at_ads(shape: Shape, model: Model) -> Memory:
+    """With more rows each label is commoner, and those that did not occur get a few."""
+    size, counts = Size(*shape._replace(n_rows=ADS_ROWS)), np.maximum(model.label_counts, 0.3) * ADS_ROWS / shape.n_rows
+    return size.memory(Plus.made_bytes(size, counts.astype(np.int64), model.params))
 
 
 def _start_seconds(scratch: Path) -> float:
@@ -159,22 +171,32 @@ def stage_table(training: Observed) -> str:
     return table("Stages", ["Stage", "Jobs", "Work, CPU s", "Longest job, CPU s", "Peak, GB"], rows)
 
 
-def projection(measured: Run, shape: Shape) -> str:
-    factor, rows = ADS_ROWS / shape.n_rows, []
-    for cores in 16, 256:
-        parts = project(measured.training, factor, cores, measured.data_bytes, measured.model_bytes)
-        rows.append([str(cores), *(f"{time / 60:.1f}" for time in (*parts, sum(parts)))])
-    columns = ["Cores", "Driver, min", "Network, min", "Disk, min", "Jobs, min", "In all, min"]
-    return table("Projection for Ads-9M", columns, rows)
+def projection(scratch: Path, n_actors: int) -> Iterator[str]:
+    small, large = (run(SHAPES[name], scratch, n_actors) for name in ("9m-labels", "10m-rows"))
+    yield from (*report(small, "9m-labels", n_actors), *report(large, "10m-rows", n_actors))
+    yield projection_table(Growth(small.measured, large.measured, ADS_ROWS), large.memory_at_ads)
 
 
-def one_shape(name: str, scratch: Path, n_actors: int, serve: bool, backend: str) -> Iterator[str]:
-    measured = run(SHAPES[name], scratch, n_actors, serve, backend)
+def projection_table(growth: Growth, memory: Memory) -> str:
+    projections = {str(cores): project(growth, memory, cores) for cores in (16, 64, 256)}
+    times: dict[str, Callable[[Projection], float]] = {
+        "Jobs, min": lambda each: each.jobs,
+        "Driver, min": lambda each: each.driver,
+        "Its disk, min": lambda each: each.disk,
+        "Network at 25 Gbit/s, min": lambda each: each.network(25),
+        "In all, min": lambda each: each.total(25),
+        "In all at 10 Gbit/s, min": lambda each: each.total(10),
+    }
+    rows = [[name, *(f"{time(each) / 60:.1f}" for each in projections.values())] for name, time in times.items()]
+    actors = ["Actors that fit", *(str(each.n_actors) for each in projections.values())]
+    sizes = f"{gigabytes(memory.shared)} shared, {gigabytes(memory.job)} a job, {gigabytes(memory.driver)} the driver"
+    return table(f"Projection for Ads-9M ({sizes})", ["Cores", *projections], [actors, *rows])
+
+
+def report(measured: Run, name: str, n_actors: int, backend: str = "ray") -> Iterator[str]:
     figures = [[figure, value] for figure, value in measured.figures.items() if value]
     yield table(f"Run ({backend}, workers: {n_actors}, {processor()})", ["", name], figures)
     yield stage_table(measured.training)
-    if backend == "ray" and measured.training.named("Growing subtrees"):
-        yield projection(measured, SHAPES[name])
 
 
 def against_pecos(n_rows: int, scratch: Path, cache: Path) -> str:
@@ -194,7 +216,7 @@ def against_pecos(n_rows: int, scratch: Path, cache: Path) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.scale", description=__doc__)
-    parser.add_argument("part", choices=[*SHAPES, "pecos"])
+    parser.add_argument("part", choices=[*SHAPES, "ads", "pecos"])
     parser.add_argument("--actors", type=int, default=CORES, help="default: %(default)s")
     parser.add_argument("--backend", choices=["ray", "threads"], default="ray", help="default: %(default)s")
     parser.add_argument("--serve", action="store_true", help="also time the endpoint")
@@ -206,8 +228,11 @@ def main() -> None:
     with TemporaryDirectory(dir=options.cache) as scratch:
         if options.part == "pecos":
             print(against_pecos(options.rows, Path(scratch), options.cache))
+        elif options.part == "ads":
+            print(*projection(Path(scratch), options.actors), sep="\n\n")
         else:
-            print(*one_shape(options.part, Path(scratch), options.actors, options.serve, options.backend), sep="\n\n")
+            measured = run(SHAPES[options.part], Path(scratch), options.actors, options.serve, options.backend)
+            print(*report(measured, options.part, options.actors, options.backend), sep="\n\n")
 
 
 if __name__ == "__main__":
