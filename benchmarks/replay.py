@@ -52,22 +52,22 @@ class Growth(NamedTuple):
     n_rows: int
 
     def factor(self, quantity: Callable[[Measured], float]) -> float:
-        if not (before := quantity(self.small)):
-            return 1
-        power = math.log(quantity(self.large) / before, self.large.n_rows / self.small.n_rows)
+        before, after = quantity(self.small), quantity(self.large)
+        power = math.log(after / before, self.large.n_rows / self.small.n_rows) if before and after else 1
         return float((self.n_rows / self.large.n_rows) ** max(power, 0))
 
     def of(self, quantity: Callable[[Measured], float]) -> float:
         return quantity(self.large) * self.factor(quantity)
 
     def stage(self, run: StageRun) -> StageRun:
-        """It has more jobs of the same size, and larger arrays."""
+        """It has more jobs of the same size, and larger arrays. Only a stage's first round is in both runs."""
 
-        def factor(quantity: Callable[[StageRun], float]) -> float:
-            return self.factor(lambda measured: statistics.fmean(map(quantity, measured.training.named(run.name))))
+        def factor(quantity: Callable[[StageRun], float], name: str = run.name) -> float:
+            return self.factor(lambda measured: quantity(measured.training.named(name)[0]))
 
-        n_jobs = round(len(run.jobs_s) * factor(lambda stage: sum(stage.jobs_s)))
-        shared = factor(lambda stage: sum(stage.shared_bytes))
+        # The roots do not multiply, but the tops of later rounds do so with the rows.
+        work = factor(lambda stage: sum(stage.jobs_s), _ROUTING if run.name == _TOPS else run.name)
+        n_jobs, shared = round(len(run.jobs_s) * work), factor(lambda stage: sum(stage.shared_bytes))
         return run._replace(
             jobs_s=[run.jobs_s[n % len(run.jobs_s)] for n in range(n_jobs)],
             result_bytes=round(run.result_bytes * factor(lambda stage: stage.result_bytes)),

@@ -2,6 +2,7 @@
 
 import mmap
 import os
+from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
@@ -87,20 +88,22 @@ class GrowingArray:
     def __init__(self, dtype: DTypeLike, spool: Spool) -> None:
         self._dtype, self._spool, self._size = np.dtype(dtype), spool, 0
         self._held: dict[int, NDArray[Any]] = {}  # by where they start
-        self._writes: list[Future[None]] = []
+        self._writes: deque[Future[None]] = deque()
 
     def append(self, part: NDArray[Any]) -> None:
-        """It does not wait for the disk."""
+        """It does not wait for the disk, but raises the error of an earlier write."""
         self._held[self._size] = part
         self._size += len(part)
-        if self._size * self._dtype.itemsize >= self._spool.least_bytes:
+        if self._is_large:
             file, threads = self._output
             self._writes += [threads.submit(file.write, *placed) for placed in self._held.items()]
             self._held.clear()
+        while self._writes and self._writes[0].done():
+            self._writes.popleft().result()
 
     def finished(self) -> NDArray[Any]:
         """The array, read-only. Nothing can be appended afterwards."""
-        if not self._writes:
+        if not self._is_large:
             parts, self._held = [np.empty(0, self._dtype), *self._held.values()], {}
             return IN_MEMORY.joined(parts)
         file, threads = self._output
@@ -108,6 +111,10 @@ class GrowingArray:
             for write in self._writes:
                 write.result()
         return file.finished()
+
+    @property
+    def _is_large(self) -> bool:
+        return self._size * self._dtype.itemsize >= self._spool.least_bytes
 
     @cached_property
     def _output(self) -> tuple[ArrayWriter, ThreadPoolExecutor]:

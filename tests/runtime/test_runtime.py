@@ -98,3 +98,11 @@ with pxml_ray.runtime.ray_session({None if by_variable else address!r}):
     environment = os.environ | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_ADDRESS": address * by_variable}
     assert subprocess.check_output([sys.executable, "-c", program], env=environment, text=True).strip() == address
     assert ray.get(ray.remote(lambda: "still up").remote()) == "still up"
+
+
+def test_a_ray_that_cannot_start_is_one_line_with_the_cause(tagged_files, tmp_path):
+    command = [sys.executable, "-m", "pxml_ray", "train", tagged_files / "train.jsonl", "--out", tmp_path / "model"]
+    too_long_for_a_socket = {"RAY_TMPDIR": str(tmp_path / ("x" * 120)), "RAY_ADDRESS": ""}
+    done = subprocess.run([*command, "--backend", "ray"], env=os.environ | too_long_for_a_socket, capture_output=True)
+    assert (done.returncode, b"Traceback" in done.stderr) == (1, False)
+    assert done.stderr.splitlines()[-1].startswith(b"pxml: Ray did not start: ")

@@ -30,11 +30,16 @@ def test_operations_agree_with_numpy(table):
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(tables, st.data())
 def test_pieces_of_rows_give_the_columns(table, data):
-    matrix, (n_rows, width) = as_csr(table), table.shape
-    cut, first = data.draw(st.integers(0, n_rows)), data.draw(st.integers(0, width - 1))
-    pieces = [piece_of(matrix.slice(start, stop), start, n_rows) for start, stop in ((0, cut), (cut, n_rows))]
-    np.testing.assert_equal(gather_columns(pieces, first, width), matrix.transposed().slice(first, width))
-    np.testing.assert_array_equal(column_offsets(pieces, 0, width), matrix.transposed().indptr)
+    matrix, (n_rows, width) = as_csr(np.tile(table, 20)), (len(table), 20 * table.shape[1])
+    matrix = data.draw(st.sampled_from([matrix, matrix.pattern()]))
+    # The more rows there are, the fewer bits a key has for its column.
+    offset = data.draw(st.sampled_from([0, 2**27 - 3, 2**31 - 100]))
+    cut, first = data.draw(st.integers(0, n_rows)), data.draw(st.integers(0, width))
+    last, blocks = data.draw(st.integers(first, width)), ((0, cut), (cut, n_rows))
+    pieces = [piece_of(matrix.slice(start, stop), offset + start, offset + n_rows) for start, stop in blocks]
+    columns = matrix.transposed().slice(first, last)
+    expected = columns._replace(indices=columns.indices + offset, n_columns=offset + n_rows)
+    np.testing.assert_equal(gather_columns(pieces, first, last), expected)
 
 
 def test_offsets_are_estimated_from_a_few_pieces(topics):

@@ -8,7 +8,7 @@ from pxml_ray.data.near_copies import copy_groups
 from pxml_ray.errors import InputError
 from pxml_ray.runtime import cores
 from pxml_ray.runtime.spool import IN_MEMORY, Spool
-from pxml_ray.sparse import Csr, as_csr, check_csr, made_in_blocks, stack_rows
+from pxml_ray.sparse import Csr, as_csr, check_csr, made_in_blocks, stack_rows, with_new_values
 
 
 @pytest.fixture
@@ -21,6 +21,12 @@ def split(monkeypatch):
 def test_rows_made_in_blocks(topics, split, spare, spool):
     X, rows = topics.X, np.random.default_rng(0).permutation(1500)[:1000]
     np.testing.assert_equal(made_in_blocks(X.take, rows, np.diff(X.indptr)[rows] + spare, spool), X.take(rows))
+
+
+@pytest.mark.parametrize("spool", [IN_MEMORY, Spool(1)])
+def test_values_changed_in_blocks(topics, split, spool):
+    changed = with_new_values(topics.X, lambda block: block.with_data(2 * block.data), spool)
+    np.testing.assert_equal(changed, topics.X.with_data(2 * topics.X.data))
 
 
 def test_stacking_and_counting(topics, split):

@@ -126,6 +126,31 @@ def test_trees_grow_on_each_node_that_joins_and_a_backlog_asks_for_more(running_
         wait_until(lambda: count_actors("PENDING_CREATION"))
 
 
+def test_a_node_fetches_only_once_another_has_the_arrays(cluster, tmp_path):
+    class Noting:
+        """Notes when each node begins and ends its fetch."""
+
+        def __reduce__(self):
+            return note, (tmp_path / "log",)
+
+    def note(log):
+        for event in "begin", "end":
+            with log.open("a") as file:
+                print(event, file=file)
+            time.sleep(0.3)
+
+    def meet(folder, _, item):
+        (folder / f"job {ray.get_runtime_context().get_node_id()}").touch()
+        while len(list(folder.glob("job *"))) < 2:
+            time.sleep(0.01)
+
+    with RayWorkers() as workers:
+        (tmp_path / "start").mkdir()
+        workers.map("", meet, (tmp_path / "start", None), range(2))
+        workers.map("", meet, (tmp_path, Noting()), range(2))
+    assert (tmp_path / "log").read_text().split() == ["begin", "end"] * 2
+
+
 def test_a_killed_actor_costs_only_its_job_in_hand(cluster, training):
     with training(n_lost=1) as workers:
         wait_until(lambda: len(workers.started()) == 2)

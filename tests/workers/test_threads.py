@@ -1,6 +1,8 @@
 import threading
 import time
+import weakref
 
+import numpy as np
 import pytest
 
 from pxml_ray import InputError
@@ -16,6 +18,20 @@ def test_results_keep_their_order_when_jobs_finish_out_of_it():
         return base + item
 
     assert ThreadWorkers(2).map("stage", job, (10,), range(3)) == [10, 11, 12]
+
+
+@pytest.mark.parametrize("n_jobs", [1, 2])
+def test_fed_results_are_taken_in_order_and_let_go_while_later_jobs_run(n_jobs):
+    taken, deadline = [], time.monotonic() + 60
+
+    def job(item):
+        while item == 5 and not (len(taken) == 5 and taken[0][1]() is None):
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+        return np.full(3, item)
+
+    ThreadWorkers(n_jobs).feed(lambda each: taken.append((each[0], weakref.ref(each))), "stage", job, (), range(6))
+    assert [item for item, _ in taken] == list(range(6))
 
 
 def test_one_worker_runs_inline_with_its_bar_on_stderr(capsys):

@@ -5,10 +5,12 @@ from pxml_ray.params import Params
 from pxml_ray.ranking import sizing
 from pxml_ray.ranking.forest import fill_leaves, subtrees, tops
 from pxml_ray.ranking.forest.growth import grow_tree
+from pxml_ray.ranking.forest.members import leaves_of_rows
 from pxml_ray.ranking.forest.trees import check_links, find_leaves
 from pxml_ray.ranking.training import train_ranker
 from pxml_ray.ranking.training_set import TrainingSet
-from pxml_ray.sparse import NO_VALUES, as_csr
+from pxml_ray.runtime import cores
+from pxml_ray.sparse import NO_VALUES, as_csr, stack_rows
 from pxml_ray.sparse.dots import new_probe
 from pxml_ray.workers import blocks
 from pxml_ray.workers.checkpoints import Checkpoints
@@ -90,6 +92,20 @@ def test_a_large_tree_is_grown_by_small_jobs_and_its_rows_walk_to_their_leaves(t
     assert trees.n_leaves > 100
     reached = find_leaves(trees, topics.X, new_probe(topics.X.n_columns))
     np.testing.assert_array_equal(reached.ravel(), members.transposed().indices)
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+def test_held_out_rows_are_members_but_no_tree_or_leaf_learns_from_them(topics, is_large, request, monkeypatch):
+    def grown(X):
+        trees, members = subtrees.grow_trees(X, Y, Params.resolve(n_trees=3, shortlist_size=64), ThreadWorkers(1), 0.5)
+        np.testing.assert_array_equal(leaves_of_rows(members), find_leaves(trees, X, new_probe(X.n_columns)))
+        return trees, fill_leaves(members, Y, 64, NO_VALUES, ThreadWorkers(1))
+
+    if is_large:
+        request.getfixturevalue("small_jobs")
+        monkeypatch.setattr(cores, "LEAST_THREADED_SIZE", 500)
+    fitting, Y = topics.X.slice(0, 1400), topics.Y.slice(0, 1400)
+    np.testing.assert_equal(grown(topics.X), grown(stack_rows([fitting, topics.test_X.slice(0, 100)])))
 
 
 def test_a_large_node_that_no_separator_splits_is_a_leaf(small_jobs):
