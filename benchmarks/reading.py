@@ -1,4 +1,4 @@
-"""The driver's CPU time and private memory while Ray actors read files and encode their rows. Linux only."""
+"""The driver's CPU time and private memory while files are read and their rows are encoded. Linux only."""
 
 import argparse
 import gzip
@@ -7,7 +7,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 from select import select
 from typing import NamedTuple
@@ -19,10 +20,14 @@ from pxml_ray.data import read_dataset
 from pxml_ray.model.encoding import Encoded
 from pxml_ray.model.plans import choose_design
 from pxml_ray.params import Params
+from pxml_ray.ranking.training import warm_up
 from pxml_ray.workers.backends import open_workers
 
 from .machine import processor
 from .report import table
+
+_SECONDS_BETWEEN_SAMPLES = 0.02
+_SETUPS = ("threads", 1), ("ray", 1), ("ray", 16)  # A back end, and how many files hold the rows.
 
 
 class Case(NamedTuple):
@@ -57,56 +62,57 @@ def write_files(case: Case, data: Path, n_files: int, folder: Path) -> None:
             file.writelines(case.changed(lines[row % len(lines)], row // len(lines)) for row in rows.tolist())
 
 
-def steps(folder: str, vocab: str) -> Iterator[None]:
-    """It pauses once the actors are up, after reading, and after encoding."""
-    with open_workers("ray", None) as workers:
+def run_steps(backend: str, folder: str, vocab: str) -> None:
+    """Print the CPU seconds of starting, of reading and of encoding, each as it ends."""
+    before = 0.0
+
+    def end_step() -> None:
+        nonlocal before
+        print(time.process_time() - before, flush=True)
+        time.sleep(5 * _SECONDS_BETWEEN_SAMPLES)
+        before = time.process_time()
+
+    warm_up()
+    with open_workers(backend, None) as workers:
         workers.map("Starting", abs, (), [0])
-        yield
-        rows = read_dataset(folder, workers=workers, vocab=vocab or None)
-        yield
+        end_step()
+        rows = read_dataset(folder, workers=workers if backend == "ray" else None, vocab=vocab or None)
+        end_step()
         Encoded.of(rows, choose_design(rows, Params.resolve(), workers), workers)
-        yield
+        end_step()
 
 
-def measured(folder: Path, vocab: Path | None) -> list[str]:
-    """The CPU seconds and the peak private memory of each of the `steps`, in a new process."""
-    command = [sys.executable, "-m", "benchmarks.reading", "--steps", str(folder), str(vocab or "")]
-    cells: list[str] = []
+def measured(backend: str, folder: str, vocab: str) -> list[str]:
+    """In a new process: the CPU seconds of reading and of encoding, and the peak private memory of both."""
+    command = [sys.executable, "-m", "benchmarks.reading", "--steps", backend, folder, vocab]
+    seconds: list[float] = []
+    peak = 0
     with psutil.Popen(command, stdout=subprocess.PIPE) as driver:
-        peak = 0
         while driver.status() != psutil.STATUS_ZOMBIE:
             memory = driver.memory_info()
-            peak = max(peak, memory.rss - memory.shared)
-            if select([driver.stdout], [], [], 0.02)[0] and (line := driver.stdout.readline()):
-                cells, peak = [*cells, f"{float(line):.1f}", f"{peak / 1e9:.2f}"], 0
+            peak = max(peak, memory.rss - memory.shared) if seconds else 0
+            if select([driver.stdout], [], [], _SECONDS_BETWEEN_SAMPLES)[0] and (line := driver.stdout.readline()):
+                seconds.append(float(line))
     if driver.returncode:
         raise SystemExit(driver.returncode)
-    return cells[1:]
+    return [f"{seconds[1]:.1f}", f"{seconds[2]:.1f}", f"{peak / 1e9:.2f}"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.reading", description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA_FOLDER", help="with the sub-folders yso, tib and logs")
-    parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
-    parser.add_argument("--files", nargs="+", type=int, default=[16, 1], help="how many hold the rows; default: 16 1")
+    parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES), help="each takes two minutes")
     options, lines = parser.parse_args(), []
-    for name in options.cases:
-        for n_files in options.files:
-            with tempfile.TemporaryDirectory() as folder:
-                write_files(case := CASES[name], options.data, n_files, Path(folder))
-                size = sum(file.stat().st_size for file in Path(folder).iterdir())
-                cells = measured(Path(folder), options.data / case.vocab if case.vocab else None)
-                lines.append([name, str(n_files), f"{size / 1e9:.2f}", *cells])
-    header = ["Rows", "Files", "GB", "Idle, GB", "Reading, s", "Peak, GB", "Encoding, s", "Peak, GB"]
-    print(table(processor(), header, lines))
+    for name, (backend, n_files) in product(options.cases, _SETUPS):
+        with tempfile.TemporaryDirectory() as folder:
+            write_files(case := CASES[name], options.data, n_files, Path(folder))
+            vocab = str(options.data.resolve() / case.vocab) if case.vocab else ""
+            lines.append([name, backend, str(n_files), *measured(backend, folder, vocab)])
+    print(table(processor(), ["Rows", "Back end", "Files", "Reading, s", "Encoding, s", "Peak, GB"], lines))
 
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--steps"]:
-        before = 0.0
-        for _ in steps(*sys.argv[2:]):
-            print(time.process_time() - before, flush=True)
-            before = time.process_time()
-            time.sleep(0.1)
+        run_steps(*sys.argv[2:])
     else:
         main()

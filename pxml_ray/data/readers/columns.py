@@ -57,9 +57,9 @@ class _Layout(NamedTuple):
     def readers(self) -> list[CellReader]:
         return [*self.fields.readers, *zip(self.ids, repeat(as_id)), *zip(self.listed, repeat(as_cell))]
 
-    def columns(self, rows: Iterable[tuple[Any, ...]]) -> list[list[Any]]:
+    def columns(self, rows: list[tuple[Any, ...]]) -> list[list[Any]]:
         """From what `readers` gave: the inputs unless they are items, the ids if any, and each listed column."""
-        columns, n_fields = columns_of(list(rows), len(self.readers)), len(self.fields.readers)
+        columns, n_fields = columns_of(rows, len(self.readers)), len(self.fields.readers)
         return [[] if self.items else self.fields.inputs(columns[:n_fields]), *columns[n_fields:]]
 
 
@@ -96,7 +96,7 @@ def _batches(source: Source, table: Table, layout: _Layout, request: Request) ->
     required, readers = [inputs, layout.labels] if layout.labels else [inputs], layout.readers
 
     def columns(rows: Iterator[Row]) -> list[list[Any]]:
-        return layout.columns(cells for cells, _ in _picked(rows, readers, are_sized=False))
+        return layout.columns([cells for cells, _ in _picked(rows, readers, are_sized=False)])
 
     if pieces := table.in_pieces(required, partial(packed_columns, columns)):
         return [joined_columns(pieces, source)]

@@ -1,9 +1,7 @@
 """Reading data files, whatever their format and however many."""
 
-import gc
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -20,6 +18,7 @@ from .companions import filtered
 from .file_sets import Files, opened_files
 from .limits import MAX_UNUSED_FEATURES, MAX_UNUSED_IDS, check_ids
 from .matrices import read_matrix
+from .opening import without_collections
 from .paths import Paths
 from .request import Request
 from .several import one_dataset
@@ -106,25 +105,13 @@ def read_batches(path: Paths, like: Like | None = None, **options: Any) -> Itera
             yield ready
 
 
-@contextmanager
-def _without_collections() -> Iterator[None]:
-    """Rows make millions of objects and no cycles. Searching them for garbage would add half to the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 def _request(options: dict[str, Any], like: Like | None, labels: bool, part: str) -> Request:
     if part not in ("train", "test", "all"):
         raise InputError(f'part must be "train", "test" or "all", not {part!r}')
     return Request(Reading.of(**options), Reading() if like is None else like.reading, labels, part)
 
 
-@_without_collections()
+@without_collections()
 def _read_like(path: Paths, like: Like | None, request: Request, workers: Workers | None = None) -> Dataset:
     given, request = request.given, replace(request, spool=folder_of(workers.spool)) if workers else request
     with opened_files(path, request, workers) as files:

@@ -13,8 +13,8 @@ from ...errors import InputError
 from ...kernels.jit import U8
 from ...workers import Workers
 from ..packed_list import PackedList, concatenated
-from .opening import blaming
-from .pieces import pieces_of
+from .opening import blaming, without_collections
+from .pieces import Piece, pieces_of
 from .source import Source
 
 Argument = TypeVar("Argument")
@@ -73,16 +73,11 @@ def read_in_pieces(
     """
     if source.workers is None or (pieces := pieces_of(source, format)) is None:
         return None
-    sent = (_Sent("piece", None, np.frombuffer(piece.content, np.uint8), piece.n_repeated) for piece in pieces)
     read, outcomes = partial(_own_rows, rows, gather), []
-    try:
-        with blaming(source):
-            for outcome in source.workers.stream("Reading pieces", _read_copy, (read,), sent):
-                if outcome is None:
-                    return None
-                outcomes.append(outcome)
-    except InputError:
-        return None
+    for outcome in source.workers.stream("Reading pieces", _read_copy, (read,), _sent_pieces(pieces, source)):
+        if outcome is None:
+            return None
+        outcomes.append(outcome)
     for _, notices in outcomes:
         for notice in notices:
             source.notice(notice)
@@ -90,13 +85,24 @@ def read_in_pieces(
 
 
 def packed_columns(columns: Callable[[Iterator[Row]], list[list[Any]]], rows: Iterator[Row]) -> list[PackedList]:
-    """For a job to return."""
+    """The `columns` of a piece's rows, for its job to return."""
     return list(map(PackedList.of, columns(rows)))
 
 
 def joined_columns(pieces: list[list[PackedList]], source: Source) -> list[PackedList]:
+    """Each column of the whole file, from the `packed_columns` of its pieces."""
     assert source.workers is not None
     return [concatenated(column, source.workers.spool) for column in zip(*pieces, strict=True)]
+
+
+def _sent_pieces(pieces: Iterator[Piece], source: Source) -> Iterator[_Sent | None]:
+    """None stands for a fault that is found in cutting."""
+    try:
+        with blaming(source):
+            for content, n_repeated in pieces:
+                yield _Sent("piece", None, np.frombuffer(content, np.uint8), n_repeated)
+    except InputError:
+        yield None
 
 
 def _own_rows(
@@ -109,8 +115,11 @@ def _own_rows(
     return gather(islice(rows(piece), sum(1 for _ in rows(start)) if n_repeated else 0, None))
 
 
-def _read_copy(read: Callable[[Source, Any], Result], sent: _Sent) -> tuple[Result, list[str]] | None:
+@without_collections()
+def _read_copy(read: Callable[[Source, Any], Result], sent: _Sent | None) -> tuple[Result, list[str]] | None:
     """The result and the notices, or None after a fault."""
+    if sent is None:
+        return None
     with TemporaryDirectory(prefix="pxml-") as folder:
         source = _Copy(sent.name, Path(folder, "copy"), sent.encoding)
         source.path.write_bytes(sent.content.data)

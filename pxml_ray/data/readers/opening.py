@@ -1,5 +1,6 @@
 """Opening a path, pipe or URL as a Source. Its faults get its name and line."""
 
+import gc
 import lzma
 import shutil
 import sys
@@ -56,6 +57,18 @@ def blaming(*sources: Source) -> Iterator[None]:
         if isinstance(error, OSError) and error.errno:
             raise
         raise InputError(f"{_place(sources)}: cannot be read, or is damaged: {error}") from None
+
+
+@contextmanager
+def without_collections() -> Iterator[None]:
+    """Rows make millions of objects and no cycles. Searching them for garbage would add half to the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _place(sources: Sequence[Source]) -> str:
