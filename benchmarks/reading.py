@@ -101,7 +101,7 @@ def measured(backend: str, folder: str, vocab: str) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.reading", description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA_FOLDER", help="with the sub-folders yso, tib and logs")
-    parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES), help="each takes two minutes")
+    parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES), help="each takes about two minutes")
     options, lines = parser.parse_args(), []
     for name, (backend, n_files) in product(options.cases, _SETUPS):
         with tempfile.TemporaryDirectory() as folder:

@@ -25,7 +25,7 @@ from .logs.times import parse_times
 from .names import Names
 from .near_copies import input_groups
 from .options import Reading
-from .packed_list import AnyList, LazyList, values_at
+from .packed_list import AnyList, LazyList, picked
 from .records import training_records
 from .stacking import as_scipy
 
@@ -163,7 +163,7 @@ class Dataset:
         chosen = np.arange(len(self))[rows]  # type: ignore[index]
 
         def pick(values: Any) -> Any:
-            return None if values is None else values_at(values, chosen)
+            return None if values is None else picked(values, chosen)
 
         X = pick(self.X) if isinstance(self.X, AnyList) else as_scipy(as_csr(self.X).take(chosen))
         labels = _label_fields(as_csr(self.Y).take(chosen), self.label_names)

@@ -85,7 +85,7 @@ class PackedList(LazyList):
 AnyList = (list, LazyList)  # For `isinstance`: rows that are not a matrix.
 
 
-def values_at(values: Sequence[Any], positions: Positions) -> Sequence[Any]:
+def picked(values: Sequence[Any], positions: Positions) -> Sequence[Any]:
     return values.part(positions) if isinstance(values, LazyList) else list(map(values.__getitem__, positions.tolist()))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..data.packed_list import values_at
+from ..data.packed_list import picked
 from ..kernels.intrinsics import ONE, sealed, unsigned
 from ..kernels.jit import I64, ScratchF32, hot_entry
 from ..sparse import Csr, empty_csr, entries, finished
@@ -84,7 +84,7 @@ class Rows:
     def inputs_at(self, rows: NDArray[Any]) -> Sequence[Any] | None:
         if self.inputs is None:
             return None
-        return values_at(self.inputs, np.flatnonzero(rows) if rows.dtype == bool else rows)
+        return picked(self.inputs, np.flatnonzero(rows) if rows.dtype == bool else rows)
 
     def _each(self, change: Callable[[Csr], Csr], inputs: Sequence[Any] | None) -> "Rows":
         return Rows({name: change(X) for name, X in self.views.items()}, inputs, self.encode)

@@ -12,7 +12,7 @@ from ..data.holdout import held_out_rows
 from ..data.identity import row_hashes
 from ..data.labels import ones_at
 from ..data.options import Reading
-from ..data.packed_list import values_at
+from ..data.packed_list import picked
 from ..features.base import ViewSpec
 from ..features.titles import has_bodies, split_title
 from ..features.views import Views
@@ -86,7 +86,7 @@ def _sample(dataset: Dataset, seed: int) -> _Sample:
         labels = labels[np.cumsum(np.minimum(counts[labels], _MOST_ROWS // 20)) <= _MOST_ROWS]
     Y = as_csr(dataset.Y[:, labels], "Y")
     rows = random.permutation(np.flatnonzero(np.diff(Y.indptr)))[:_MOST_ROWS]
-    texts = zip(rows.tolist(), values_at(dataset.X, rows), strict=True)
+    texts = zip(rows.tolist(), picked(dataset.X, rows), strict=True)
     titles = {row: title for row, text in texts if any(map(str.isalnum, title := split_title(text)[0]))}
     names = [""] * len(labels) if dataset.display_names is None else dataset.display_names.take(labels.tolist())
     named = np.flatnonzero(list(map(bool, names)))

@@ -6,7 +6,7 @@ import pytest
 from pxml_ray.data import names, packed_list
 from pxml_ray.data.inputs import Record
 from pxml_ray.data.names import NameLists, Names
-from pxml_ray.data.packed_list import PackedList, concatenated, mapped, values_at
+from pxml_ray.data.packed_list import PackedList, concatenated, mapped, picked
 from pxml_ray.runtime.spool import Spool
 
 VALUES = ["", "a\0b", 'ö"\n', "\ud800", 7, "7", 2**70, None, ["a", "b"], "x" * 50]
@@ -20,7 +20,7 @@ def small_blocks(monkeypatch):
 @pytest.mark.parametrize("chosen", [slice(None), slice(2, 7), slice(None, None, -3), slice(4, 4), np.array([9, 0, 0])])
 def test_any_part_has_the_lists_values(chosen):
     expected = [VALUES[at] for at in np.arange(len(VALUES))[chosen]]
-    part = PackedList.of(VALUES)[chosen] if isinstance(chosen, slice) else values_at(PackedList.of(VALUES), chosen)
+    part = PackedList.of(VALUES)[chosen] if isinstance(chosen, slice) else picked(PackedList.of(VALUES), chosen)
     assert list(part) == [part[at] for at in range(-len(part), 0)] == list(part.compact()) == expected
     assert list(concatenated([part, ["z"], part], Spool(8))) == [*expected, "z", *expected]
     assert mapped("Testing", bool, bool, part, None).tolist() == list(map(bool, expected))

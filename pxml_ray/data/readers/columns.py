@@ -98,8 +98,8 @@ def _batches(source: Source, table: Table, layout: _Layout, request: Request) ->
     def columns(rows: Iterator[Row]) -> list[list[Any]]:
         return layout.columns([cells for cells, _ in _picked(rows, readers, are_sized=False)])
 
-    if pieces := table.in_pieces(required, partial(packed_columns, columns)):
-        return [joined_columns(pieces, source)]
+    if chunks := table.in_chunks(required, partial(packed_columns, columns)):
+        return [joined_columns(chunks, source)]
     return map(layout.columns, request.batches(_picked(table.rows(required), readers, are_sized=not request.labels)))
 
 

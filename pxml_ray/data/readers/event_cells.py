@@ -27,8 +27,8 @@ class Cells(NamedTuple):
 def read_cells(table: Table, roles: Mapping[str, int | None], time_format: str | None) -> Cells:
     """`roles` has each role's column, or None for one that only other files have."""
     required = [[column for role in ("user", "item") if (column := roles[role]) is not None]]
-    pieces = table.in_pieces(required, gather := partial(_cells_of, roles, time_format))
-    return joined_cells(pieces or [gather(table.rows(required))])
+    chunks = table.in_chunks(required, gather := partial(_cells_of, roles, time_format))
+    return joined_cells(chunks or [gather(table.rows(required))])
 
 
 def _cells_of(roles: Mapping[str, int | None], time_format: str | None, rows: Iterator[Row]) -> Cells:

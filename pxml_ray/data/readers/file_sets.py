@@ -34,7 +34,7 @@ class Files:
     documents: list[Source]
     parts: list[Part]
     request: Request
-    workers: Workers | None = None  # They parse several files at once, and the pieces of a large one.
+    workers: Workers | None = None  # They parse several files at once, and the chunks of a large one.
 
     def batches(self) -> Iterator[Dataset]:
         """With labels, one for all the documents, one for all the logs, and one for each other file.

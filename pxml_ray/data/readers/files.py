@@ -37,7 +37,7 @@ def read_dataset(
             feature width and label ids.
         part: "train", "test" or "all" of a log, or of a file with split files; by default "test" with `like` and
             "train" without.
-        workers: Where files, and the pieces of large ones, are parsed as jobs. The rows are the same without, but texts
+        workers: Where files, and the chunks of large ones, are parsed as jobs. The rows are the same without, but texts
             and ids may then be read-only sequences in place of lists.
         options: The fields of `Reading`; docs/reference/data.md has them.
 

@@ -1,4 +1,4 @@
-"""Parsing files, or pieces of one, as jobs. Each job is sent its bytes, so no node needs to see the files."""
+"""Parsing files, or chunks of one, as jobs. Each job is sent its bytes, so no node needs to see the files."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
@@ -13,8 +13,8 @@ from ...errors import InputError
 from ...kernels.jit import U8
 from ...workers import Workers
 from ..packed_list import PackedList, concatenated
+from .chunks import Chunk, chunks_of
 from .opening import blaming, without_collections
-from .pieces import Piece, pieces_of
 from .source import Source
 
 Argument = TypeVar("Argument")
@@ -64,17 +64,17 @@ def read_as_jobs(
     return results
 
 
-def read_in_pieces(
+def read_in_chunks(
     source: Source, format: str, rows: Callable[[Source], Iterable[Row]], gather: Callable[[Iterator[Row]], Result]
 ) -> list[Result] | None:
-    """`gather` of the `rows` of each piece of a large file, as jobs for the source's workers.
+    """`gather` of the `rows` of each chunk of a large file, as jobs for the source's workers.
 
     None if the caller is to read the whole file: it has no workers, cannot be cut, or has a fault.
     """
-    if source.workers is None or (pieces := pieces_of(source, format)) is None:
+    if source.workers is None or (chunks := chunks_of(source, format)) is None:
         return None
     read, outcomes = partial(_own_rows, rows, gather), []
-    for outcome in source.workers.stream("Reading pieces", _read_copy, (read,), _sent_pieces(pieces, source)):
+    for outcome in source.workers.stream("Reading chunks", _read_copy, (read,), _sent_chunks(chunks, source)):
         if outcome is None:
             return None
         outcomes.append(outcome)
@@ -85,34 +85,34 @@ def read_in_pieces(
 
 
 def packed_columns(columns: Callable[[Iterator[Row]], list[list[Any]]], rows: Iterator[Row]) -> list[PackedList]:
-    """The `columns` of a piece's rows, for its job to return."""
+    """The `columns` of a chunk's rows, for its job to return."""
     return list(map(PackedList.of, columns(rows)))
 
 
-def joined_columns(pieces: list[list[PackedList]], source: Source) -> list[PackedList]:
-    """Each column of the whole file, from the `packed_columns` of its pieces."""
+def joined_columns(chunks: list[list[PackedList]], source: Source) -> list[PackedList]:
+    """Each column of the whole file, from the `packed_columns` of its chunks."""
     assert source.workers is not None
-    return [concatenated(column, source.workers.spool) for column in zip(*pieces, strict=True)]
+    return [concatenated(column, source.workers.spool) for column in zip(*chunks, strict=True)]
 
 
-def _sent_pieces(pieces: Iterator[Piece], source: Source) -> Iterator[_Sent | None]:
+def _sent_chunks(chunks: Iterator[Chunk], source: Source) -> Iterator[_Sent | None]:
     """None stands for a fault that is found in cutting."""
     try:
         with blaming(source):
-            for content, n_repeated in pieces:
-                yield _Sent("piece", None, np.frombuffer(content, np.uint8), n_repeated)
+            for content, n_repeated in chunks:
+                yield _Sent("chunk", None, np.frombuffer(content, np.uint8), n_repeated)
     except InputError:
         yield None
 
 
 def _own_rows(
-    rows: Callable[[Source], Iterable[Row]], gather: Callable[[Iterator[Row]], Result], piece: Source, n_repeated: int
+    rows: Callable[[Source], Iterable[Row]], gather: Callable[[Iterator[Row]], Result], chunk: Source, n_repeated: int
 ) -> Result:
-    """The rows in the bytes that a piece repeats belong to the first piece."""
-    start = _Copy(piece.name, piece.path.with_name("start"), None)
-    with piece.path.open("rb") as file:
+    """The rows in the bytes that a chunk repeats belong to the first chunk."""
+    start = _Copy(chunk.name, chunk.path.with_name("start"), None)
+    with chunk.path.open("rb") as file:
         start.path.write_bytes(file.read(n_repeated))
-    return gather(islice(rows(piece), sum(1 for _ in rows(start)) if n_repeated else 0, None))
+    return gather(islice(rows(chunk), sum(1 for _ in rows(start)) if n_repeated else 0, None))
 
 
 @without_collections()

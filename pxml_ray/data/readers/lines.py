@@ -11,7 +11,7 @@ from ..dataset import Dataset
 from ..labels import no_labels
 from ..names import Names
 from .cells import Cell, as_cell
-from .jobs import joined_columns, packed_columns, read_in_pieces
+from .jobs import joined_columns, packed_columns, read_in_chunks
 from .label_columns import matrix_of, split_lone_names
 from .request import Request, columns_of
 from .rows import unfenced_lines
@@ -44,8 +44,8 @@ def _batches(source: Source, format: str, request: Request) -> Iterable[list[Any
     def columns(rows: Iterator[tuple[Line, int]]) -> list[list[Any]]:
         return columns_of([row for row, _ in rows], 3)
 
-    if pieces := read_in_pieces(source, format, partial(_sized_rows, format), partial(packed_columns, columns)):
-        return [joined_columns(pieces, source)]
+    if chunks := read_in_chunks(source, format, partial(_sized_rows, format), partial(packed_columns, columns)):
+        return [joined_columns(chunks, source)]
     return (columns_of(batch, 3) for batch in request.batches(_sized_rows(format, source)))
 
 

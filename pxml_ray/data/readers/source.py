@@ -44,7 +44,7 @@ class Source:
         self.suffix = PurePosixPath(plain.stem if self.compression else plain.name).suffix
         self.unit = "line"  # What `line` counts.
         self.notices: set[str] = set()  # Shared by files that are read together.
-        self.workers: Workers | None = None  # They parse its pieces, and pass over its rows.
+        self.workers: Workers | None = None  # They parse its chunks, and pass over its rows.
 
     def notice(self, message: str) -> None:
         """Say once what was left out or changed."""

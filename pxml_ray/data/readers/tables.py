@@ -11,7 +11,7 @@ from typing import Any
 from ...errors import InputError
 from .excel import excel_rows
 from .headers import TITLE_ROWS, Row, column_key, find_delimiter, find_header, headless_delimiter, is_filled
-from .jobs import read_in_pieces
+from .jobs import read_in_chunks
 from .rows import csv_rows, json_objects, parquet_rows
 from .source import Source
 
@@ -32,12 +32,12 @@ Required = Sequence[Sequence[int]]
 class Table:
     """`rows(required)` has a cell for each column. Each group in `required` is columns of which a row needs one.
 
-    `in_pieces(required, gather)` is `read_in_pieces` for those rows.
+    `in_chunks(required, gather)` is `read_in_chunks` for those rows.
     """
 
     columns: list[str]
     rows: Callable[[Required], Iterator[Row]]
-    in_pieces: Callable[[Required, Callable[[Iterator[Row]], Any]], list[Any] | None] = lambda *_: None
+    in_chunks: Callable[[Required, Callable[[Iterator[Row]], Any]], list[Any] | None] = lambda *_: None
 
     def find(self, names: Sequence[str], numbered: bool = False) -> list[int]:
         """The columns with these names, in the names' order. With `numbered`, "Subject 2" counts as "subject"."""
@@ -74,13 +74,13 @@ def open_table(
     table = _whole_table(source, format, names, headed, sheet, is_held, fields)
     columns = table.columns
 
-    def rows(required: Required, piece: Source) -> Iterator[Row]:
-        if (own := _whole_table(piece, format, names, headed, sheet, False, columns)).columns != columns:
-            raise InputError("a piece of it has other columns")
+    def rows(required: Required, chunk: Source) -> Iterator[Row]:
+        if (own := _whole_table(chunk, format, names, headed, sheet, False, columns)).columns != columns:
+            raise InputError("a chunk of it has other columns")
         return own.rows(required)
 
     return replace(
-        table, in_pieces=lambda required, gather: read_in_pieces(source, format, partial(rows, required), gather)
+        table, in_chunks=lambda required, gather: read_in_chunks(source, format, partial(rows, required), gather)
     )
 
 
@@ -155,8 +155,8 @@ def _is_rule(row: Row) -> bool:
 
 def _json_table(source: Source, is_held: bool, fields: list[str] | None) -> Table:
     """A key may first appear on the last line, so a file is parsed twice unless its objects can be kept."""
-    if fields is None and (pieces := read_in_pieces(source, "jsonl", json_objects, _distinct)):
-        fields = _distinct(pieces)
+    if fields is None and (chunks := read_in_chunks(source, "jsonl", json_objects, _distinct)):
+        fields = _distinct(chunks)
     objects, limit = json_objects(source), _MOST_KEPT_OBJECTS if is_held and fields is None else 0
     kept = [(source.line, row) for row in islice(objects, limit)]
     columns = fields or _distinct(chain((row for _, row in kept), objects))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ....data.packed_list import values_at
+from ....data.packed_list import picked
 from ....kernels.jit import F32Table, frozen
 from ....sparse import Csr, stack_rows
 from ....sparse.tally import new_tally
@@ -23,7 +23,7 @@ def learn_usage(index: NameIndex, training: Training) -> F32Table:
     """A row for each label, from a random sample of the rows that are not themselves names."""
     texts, n_labels = training.data.rows.texts, index.n_labels
     rows = np.random.default_rng(training.params.random_state).permutation(np.flatnonzero(~training.data.is_name))
-    sample = list(_first_texts(values_at(texts, rows)))
+    sample = list(_first_texts(picked(texts, rows)))
     rows, ends = rows[: len(sample)], np.cumsum([0, *map(len, sample)])
     blocks = even_blocks(ends, least_work=_LEAST_JOB_CHARACTERS)
     samples = [sample[slice(*block)] for block in blocks]

@@ -1,4 +1,4 @@
-"""A large file that jobs parse in pieces gives the rows, notices, faults and model that it gives whole."""
+"""A large file that jobs parse in chunks gives the rows, notices, faults and model that it gives whole."""
 
 import gzip
 import json
@@ -11,7 +11,7 @@ import pytest
 from pxml_ray import training
 from pxml_ray.data import pack_dataset, packed_list, read_dataset
 from pxml_ray.data.packed_list import LazyList, PackedList
-from pxml_ray.data.readers import pieces, source
+from pxml_ray.data.readers import chunks, source
 from pxml_ray.errors import InputError
 from pxml_ray.model import log_design
 from pxml_ray.runtime.spool import Spool
@@ -48,7 +48,7 @@ CUT = {
     "repeated-ids.csv": pd.concat([BOOKS.explode("tags"), BOOKS[:9].explode("tags")]).to_csv(index=False),
     "continued.csv": changed(changed(CELLS, "title", {200: ""}), "id", {200: ""}).to_csv(index=False),
     "repeated-texts.csv": BOOKS.explode("tags").drop(columns="id").to_csv(index=False),
-    # What these labels mean shows only in the last piece.
+    # What these labels mean shows only in the last chunk.
     "decimals.csv": changed(BOOKS.assign(tags=[f"{row % 9}.0" for row in range(N)]), "tags", {N - 1: "2.5"}).to_csv(),
     "separator.csv": changed(CELLS.assign(tags=["a,b", "c", "a,b"] * (N // 3)), "tags", {N - 1: "a,b|c"}).to_csv(),
     "log.csv": EVENTS.assign(event=["view", "", "buy"] * N).to_csv(index=False),
@@ -74,7 +74,7 @@ def workers(shared_ray):
     class Counting(RayWorkers):
         def stream(self, stage, *arguments):
             for result in super().stream(stage, *arguments):
-                self.n_pieces += stage == "Reading pieces" and result is not None
+                self.n_chunks += stage == "Reading chunks" and result is not None
                 yield result
 
     with Counting(1) as actors:
@@ -82,9 +82,9 @@ def workers(shared_ray):
 
 
 @pytest.fixture(autouse=True)
-def small_pieces(workers, monkeypatch):
-    workers.n_pieces = 0
-    monkeypatch.setattr(pieces, "_PIECE_BYTES", 2000)
+def small_chunks(workers, monkeypatch):
+    workers.n_chunks = 0
+    monkeypatch.setattr(chunks, "_CHUNK_BYTES", 2000)
     monkeypatch.setattr(source, "_BLOCK_CHARACTERS", 2000)
     monkeypatch.setattr(packed_list, "_BLOCK_BYTES", 4000)
     monkeypatch.setattr(source, "_HEAD_CHARACTERS", 1000)
@@ -108,7 +108,7 @@ def assert_same_models(path, recipe, workers, folder):
 
 
 @pytest.mark.parametrize("name", [*CUT, *WHOLE])
-def test_pieces_change_no_row_and_no_notice(shared_ray, workers, tmp_path, caplog, name):
+def test_chunks_change_no_row_and_no_notice(shared_ray, workers, tmp_path, caplog, name):
     path = written(tmp_path, name, (CUT | WHOLE)[name])
     caplog.set_level(logging.INFO, "pxml_ray")
     whole, notices = read_dataset(path), list(caplog.messages)
@@ -116,18 +116,18 @@ def test_pieces_change_no_row_and_no_notice(shared_ray, workers, tmp_path, caplo
     np.testing.assert_equal(described(read_dataset(path, workers=workers)), described(whole))
     assert caplog.messages == notices
     assert isinstance(whole.X, list)
-    assert name in WHOLE or workers.n_pieces > 1
+    assert name in WHOLE or workers.n_chunks > 1
 
 
 @pytest.mark.parametrize("name", FAULTY)
-def test_a_fault_is_named_as_it_is_without_pieces(shared_ray, workers, tmp_path, name):
+def test_a_fault_is_named_as_it_is_without_chunks(shared_ray, workers, tmp_path, name):
     path, messages = written(tmp_path, name, FAULTY[name]), []
     for given in None, workers:
         with pytest.raises(InputError) as raised:
             read_dataset(path, workers=given)
         messages.append(str(raised.value))
     assert messages[0] == messages[1]
-    assert workers.n_pieces
+    assert workers.n_chunks
 
 
 @pytest.mark.parametrize(
