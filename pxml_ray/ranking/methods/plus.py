@@ -18,7 +18,7 @@ from ..passages import FirstStage, PassageStage, fit_passage_stage
 from ..rarity import Tail
 from ..sizing import ENTRY, Made, Size
 from ..sources.base import Reasons, Shape, Source
-from ..sources.centroids import FEATURES_PER_LABEL, LABELS_PER_FEATURE
+from ..sources.centroids import FEATURES_PER_LABEL, list_length
 from ..sources.matching import NameSource
 from ..sources.panel import Panel
 from ..sources.shortlist import Scratch
@@ -47,7 +47,7 @@ class Plus(Method):
     def made_bytes(size: Size, label_counts: I64, params: Params) -> Made:
         caps, members, share = Caps.of(params), params.members, tree_share(size.n_rows, size.n_features)
         n_entries = size.centroid_entries(label_counts, FEATURES_PER_LABEL)
-        index, scorers = size.index_bytes(n_entries, LABELS_PER_FEATURE), size.scorer_bytes(label_counts)
+        index, scorers = size.index_bytes(n_entries, list_length(size.n_rows)), size.scorer_bytes(label_counts)
         candidates = size.candidate_bytes(caps.candidates_per_row)
         shortlisting = sum(size.leaf_bytes(each, caps.labels_per_leaf, share) + index + candidates for each in members)
         # The centroids are gone before the shortlisting, and the candidates before the scorers are joined.

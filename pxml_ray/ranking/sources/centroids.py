@@ -16,8 +16,9 @@ from ..label_rows import LabelRows
 from ..training_rows import Training
 from .shortlist import Index
 
-FEATURES_PER_LABEL, LABELS_PER_FEATURE = 100, 48
-_LABELS_READ, _LEAST_DEPTH, _MOST_DEPTH = 240, 50, 100
+FEATURES_PER_LABEL = 100
+_SHORTEST_LIST, _LONGEST_LIST, _ROWS_PER_PLACE = 48, 128, 3000
+_LISTS_READ, _LEAST_DEPTH = 5, 50
 
 
 @entry
@@ -41,7 +42,7 @@ def build_indexes(views: tuple[str, ...], training: Training) -> list[Index]:
     """The index of the labels' centroids over the fitting rows and, if any rows are held out, another over all."""
     X, label_rows, workers = training.matrix(views), training.label_rows, training.workers
     # No one feature of a dense row says much about its labels, so its lists are longer and are read further.
-    length, depth = (512, 2000) if X.is_full else (LABELS_PER_FEATURE, _depth(X))
+    length, depth = (512, 2000) if X.is_full else (list_length(X.n_rows), _depth(X))
     blocks, workspace = even_blocks(label_rows.work * 4, least_work=X.n_columns // 2), training.workspace(views)
     found = workers.map("Finding centroids", _centroid_block, (X, label_rows, training.n_fitting), blocks, workspace)
     unchanged, before, after = zip(*found, strict=True)
@@ -59,9 +60,16 @@ def build_indexes(views: tuple[str, ...], training: Training) -> list[Index]:
     return [Index(whole.finished(), depth) for whole in lists]
 
 
+def list_length(n_rows: int) -> int:
+    """How many labels the index keeps for a feature. The more rows there are, the more labels share each feature."""
+    return min(max(n_rows // _ROWS_PER_PLACE, _SHORTEST_LIST), _LONGEST_LIST)
+
+
 def _depth(X: Csr) -> int:
     """A row of unit length reads about depth · √length labels. A short row depends most on each of its features."""
-    return int(np.clip(_LABELS_READ / np.sqrt(max(len(X.indices) / X.n_rows, 1)), _LEAST_DEPTH, _MOST_DEPTH))
+    length = list_length(X.n_rows)
+    depth = _LISTS_READ * length / np.sqrt(max(len(X.indices) / X.n_rows, 1))
+    return int(np.clip(depth, _LEAST_DEPTH, 2 * _LEAST_DEPTH * length / _SHORTEST_LIST))
 
 
 def _centroid_block(X: Csr, label_rows: LabelRows, n_fitting: int, labels: Block) -> _Centroids:
