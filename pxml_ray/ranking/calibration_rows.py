@@ -20,7 +20,8 @@ def with_calibration_rows(
 ) -> TrainingSet:
     """`data` with near copies in one group, and with folds if holding out `n_held_out` rows would leave too few."""
     if data.plan.views[0].name not in data.plan.unscaled:  # A cosine says nothing of such a view's rows.
-        data = replace(data, groups=copy_groups(data.rows.first, data.Y, data.groups, data.rows.inputs, workers))
+        X, inputs = data.rows.first, data.rows.inputs
+        data = replace(data, groups=workers.spool.moved(copy_groups(X, data.Y, data.groups, inputs, workers)))
     real = usable[~data.is_name[usable]]
     n_groups = count_groups(data.groups[real])
     if n_groups < 2 or n_held_out * n_groups >= params.calibration_rows * len(real):

@@ -41,6 +41,7 @@ def train_ranker(
     if method.is_calibrated and not data.folds:
         data = with_calibration_rows(data, usable, n_held_out, params, workers)
     order, n_fitting = held_out_last(data, usable, 0 if data.folds else n_held_out, params.random_state)
+    order = workers.spool.moved(order)
     scalings = Scalings.fit(data, order, n_fitting, method.idf_power)
     training = Training.of(data, order, n_fitting, scalings, given_weights, params, workers)
     del data, usable, order

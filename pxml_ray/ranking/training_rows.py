@@ -2,7 +2,7 @@
 
 import logging
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..features.rows import Rows, powered_rows
 from ..kernels.jit import F32, I64
 from ..params import Params
-from ..sparse import Csr, with_new_values
+from ..sparse import Csr, made_in_blocks, with_new_values
 from ..workers import Workers
 from .label_rows import LabelRows
 from .rarity import Rarity
@@ -48,12 +48,11 @@ class Training:
         """From the rows of `data` that `order` lists."""
         # One at a time, so that the driver never holds two of them.
         rows = scalings.apply(data.rows, order, workers.spool).with_each(workers.share)
-        Y = workers.share(data.Y.pattern().take(order))
-        Y = Y.with_data(workers.share(np.ones(len(Y.indices), np.float32)))
+        Y = workers.share(made_in_blocks(partial(_ones, data.Y), order, np.diff(data.Y.indptr)[order], workers.spool))
+        label_rows = LabelRows(workers.share(Y.pattern().transposed()), Y.n_rows)
         rarity = Rarity.of(data.all_labels or Y, given_weights)
         rarity, data = rarity._replace(counts=workers.spool.moved(rarity.counts)), data.with_rows(order, rows, Y)
         data = replace(data, groups=workers.spool.moved(data.groups))
-        label_rows = LabelRows(workers.share(Y.pattern().transposed()), Y.n_rows)
         return cls(data, n_fitting, label_rows, scalings, rarity, params, workers)
 
     @property
@@ -99,6 +98,11 @@ class Training:
             return self
         data = self.data.with_rows(slice(stop), self.data.rows.slice(0, stop), self.Y.slice(0, stop))
         return replace(self, data=data, label_rows=self.label_rows._replace(n_seen=stop))
+
+
+def _ones(Y: Csr, rows: I64) -> Csr:
+    chosen = Y.pattern().take(rows)
+    return chosen.with_data(np.ones(len(chosen.indices), np.float32))
 
 
 def usable_rows(data: TrainingSet, announce: bool = False) -> I64:

@@ -78,8 +78,9 @@ class Csr(NamedTuple):
 
     def take(self, rows: NDArray[Any]) -> "Csr":
         """A copy of the rows with these numbers, or of those that a mask marks."""
-        are_checked = rows.dtype == np.uint32 and rows.max(initial=0) < self.n_rows  # Spares a pass over all rows.
-        return _take(self, np.ascontiguousarray(rows) if are_checked else row_numbers(self.n_rows)[rows])
+        # Checking the numbers spares a pass over all rows.
+        are_plain = rows.dtype.kind in "iu" and rows.min(initial=0) >= 0 and rows.max(initial=0) < self.n_rows
+        return _take(self, np.ascontiguousarray(rows, np.uint32) if are_plain else row_numbers(self.n_rows)[rows])
 
     def before_column(self, stop: int) -> "Csr":
         return self if stop >= self.n_columns else self.where(self.indices < stop)
