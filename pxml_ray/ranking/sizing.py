@@ -14,6 +14,7 @@ from ..workers import Memory
 
 ENTRY = 8  # an id and a value
 _CANDIDATE = 4.3  # a key, and its share of the offsets
+_EVENT = 100  # what the driver makes of a log's event, for the windows and the sources
 _BLOCK_ARRAYS = 150_000_000  # what a job on a block of rows or labels reads in and makes
 _LEAST_TREE_JOB_ENTRIES, _MOST_TREE_JOB_ENTRIES = 2**21, 2**23
 _LEAST_TREE_JOB_ROWS = 50_000  # However long the rows are, a smaller sample would cost accuracy.
@@ -101,11 +102,11 @@ class Size(NamedTuple):
     def block_workspace(self) -> int:
         return min(_BLOCK_ARRAYS, 64 * self.n_entries) + 5 * self.n_rows + 32 * (self.n_features + self.n_labels)
 
-    def memory(self, made: Made) -> Memory:
+    def memory(self, made: Made, n_events: int = 0) -> Memory:
         rows = ENTRY * self.n_entries + int((16 + 4 * self.labels_a_row) * self.n_rows)  # with each label's rows
         job = max(self.tree_workspace(), self.block_workspace())
         # It has a few numbers for each row and label. The calibrator's examples take an idle job's room.
-        driver = 32 * (self.n_rows + self.n_labels)
+        driver = 32 * (self.n_rows + self.n_labels) + _EVENT * n_events
         return Memory(rows + made.shared, job, driver, made.kept)
 
     def _n_leaves(self, params: Params, share: float) -> float:

@@ -51,7 +51,8 @@ def train_ranker(
 def memory_needed(data: TrainingSet, params: Params) -> Memory:
     params = sized(params, data.rows.first, data.Y)
     size = Size.of_views(list(data.rows.views.values()), data.Y)
-    return size.memory(METHOD_CLASSES[params.method].made_bytes(size, data.Y.column_counts(), params))
+    made = METHOD_CLASSES[params.method].made_bytes(size, data.Y.column_counts(), params)
+    return size.memory(made, n_events=len(data.log or ()))
 
 
 def regrown(ranker: Ranker, data: TrainingSet, params: Params, workers: Workers) -> Ranker:
