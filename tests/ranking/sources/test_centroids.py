@@ -1,23 +1,32 @@
 import numpy as np
+import pytest
 
 from pxml_ray.params import Params
 from pxml_ray.ranking.scaling import Scalings
-from pxml_ray.ranking.sources.centroids import build_indexes
+from pxml_ray.ranking.sources import centroids
 from pxml_ray.ranking.training_rows import Training
 from pxml_ray.ranking.training_set import TrainingSet
-from pxml_ray.sparse import NO_VALUES
+from pxml_ray.sparse import NO_VALUES, as_csr
 from pxml_ray.workers.threads import ThreadWorkers
 
 
+def indexes(data, n_rows, n_fitting):
+    order = np.arange(data.Y.n_rows)
+    scalings = Scalings.fit(data, order, len(order), 0.75)
+    training = Training.of(data, order[:n_rows], n_fitting, scalings, NO_VALUES, Params.resolve(), ThreadWorkers(1))
+    return [each.lists.expanded().to_scipy().toarray() for each in centroids.build_indexes(("features",), training)]
+
+
 def test_the_two_indexes_are_those_of_the_fitting_rows_and_of_all_rows(topics):
-    data, order = TrainingSet.of_matrices(topics.X, topics.Y), np.arange(1500)
-    scalings = Scalings.fit(data, order, 1500, 0.75)
-
-    def indexes(n_rows, n_fitting):
-        training = Training.of(data, order[:n_rows], n_fitting, scalings, NO_VALUES, Params.resolve(), ThreadWorkers(1))
-        return [each.lists.expanded().to_scipy().toarray() for each in build_indexes(("features",), training)]
-
-    (before, after), (fitting,), (every,) = indexes(1500, 1470), indexes(1470, 1470), indexes(1500, 1500)
+    data = TrainingSet.of_matrices(topics.X, topics.Y)
+    before, after = indexes(data, 1500, 1470)
     assert 0 < (before != after).any(axis=0).sum() < 150
-    np.testing.assert_array_equal(before, fitting)
-    np.testing.assert_array_equal(after, every)
+    np.testing.assert_array_equal([before], indexes(data, 1470, 1470))
+    np.testing.assert_array_equal([after], indexes(data, 1500, 1500))
+
+
+@pytest.mark.parametrize(("rows_per_place", "length"), [(100, 48), (4, 75), (1, 128)])
+def test_a_feature_of_every_label_lists_more_of_them_among_more_rows(monkeypatch, rows_per_place, length):
+    monkeypatch.setattr(centroids, "_ROWS_PER_PLACE", rows_per_place)
+    data = TrainingSet.of_matrices(as_csr(np.column_stack([np.ones(300), np.eye(300)])), as_csr(np.eye(300)))
+    assert np.count_nonzero(indexes(data, 300, 300)[0][0]) == length
