@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pxml_ray.ranking.sizing import ENTRY
+from pxml_ray.ranking.sources.centroids import FEATURES_PER_LABEL
 from pxml_ray.workers import Memory
 from pxml_ray.workers.nodes import ACTOR_BYTES, Node, count_slots
 from pxml_ray.workers.relay import Relay
@@ -18,12 +20,14 @@ _CORES_A_NODE, _NODE_BYTES = 16, 64e9
 _DISK_BYTES_A_SECOND = 2e9
 _TOPS, _ROUTING = "Growing tree tops", "Routing rows"
 _LEAVES_OF_A_TOP = 16
+_CENTROID_BYTES = 1.25 * ENTRY * FEATURES_PER_LABEL  # with the offsets
 _RELAY_TRIALS = 20
 
 
 class Measured(NamedTuple):
     training: Observed
     n_rows: int
+    n_labels: int
     data_bytes: float
     model_bytes: float
 
@@ -45,7 +49,7 @@ class Projection(NamedTuple):
 
 
 class Growth(NamedTuple):
-    """Each quantity goes on growing by the power of the rows that two runs show."""
+    """Each quantity goes on from its values in two runs: along a line or a power of the rows, whichever is higher."""
 
     small: Measured
     large: Measured
@@ -53,8 +57,11 @@ class Growth(NamedTuple):
 
     def factor(self, quantity: Callable[[Measured], float]) -> float:
         before, after = quantity(self.small), quantity(self.large)
-        power = math.log(after / before, self.large.n_rows / self.small.n_rows) if before and after else 1
-        return float((self.n_rows / self.large.n_rows) ** max(power, 0))
+        small, large = self.small.n_rows, self.large.n_rows
+        if not before or not after:
+            return self.n_rows / large
+        by_power = (self.n_rows / large) ** math.log(after / before, large / small)
+        return float(max(1, by_power, 1 + (1 - before / after) * (self.n_rows - large) / (large - small)))
 
     def of(self, quantity: Callable[[Measured], float]) -> float:
         return quantity(self.large) * self.factor(quantity)
@@ -67,10 +74,14 @@ class Growth(NamedTuple):
 
         # The roots do not multiply, but the tops of later rounds do so with the rows.
         work = factor(lambda stage: sum(stage.jobs_s), _ROUTING if run.name == _TOPS else run.name)
-        n_jobs, shared = round(len(run.jobs_s) * work), factor(lambda stage: sum(stage.shared_bytes))
+        results, shared = factor(lambda stage: stage.result_bytes), factor(lambda stage: sum(stage.shared_bytes))
+        # Centroids have a bounded length, so they stop growing when all labels are common.
+        most = _CENTROID_BYTES * self.large.n_labels
+        results = min(results, most / run.result_bytes) if run.name == "Finding centroids" else results
+        shared = min(shared, most / sum(run.shared_bytes)) if run.name == "Indexing labels" else shared
         return run._replace(
-            jobs_s=[run.jobs_s[n % len(run.jobs_s)] for n in range(n_jobs)],
-            result_bytes=round(run.result_bytes * factor(lambda stage: stage.result_bytes)),
+            jobs_s=[run.jobs_s[n % len(run.jobs_s)] for n in range(round(len(run.jobs_s) * work))],
+            result_bytes=round(run.result_bytes * results),
             shared_bytes=[round(size * shared) for size in run.shared_bytes],
         )
 

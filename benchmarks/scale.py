@@ -97,7 +97,7 @@ def run(shape: Shape, scratch: Path, n_actors: int = CORES, serve: bool = False,
         "PSnDCG@5": f"{100 * psndcg:.2f}",
         "P@1 with t = 0": f"{100 * model.evaluate(test, tail_weight=0)['P@1']:.2f}",
     }
-    measured = Measured(training, shape.n_rows, 1e9 * _gigabytes(data), 1e9 * _gigabytes(folder))
+    measured = Measured(training, shape.n_rows, shape.n_labels, 1e9 * _gigabytes(data), 1e9 * _gigabytes(folder))
     return Run(training, figures, psndcg, measured, _memory_at_ads(shape, model))
 
 

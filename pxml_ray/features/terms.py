@@ -14,11 +14,9 @@ from ..data.packed_list import PackedList, by_block
 from ..data.stacking import folder_of, stacked
 from ..data.words import joined_words, tokenize
 from ..errors import InputError
-from ..kernels.jit import F32, I64, U32, frozen
-from ..runtime.cores import on_cores, ranges_for_cores
+from ..kernels.jit import I64, U32, frozen
 from ..runtime.parallel import in_parallel
-from ..runtime.spool import Spool
-from ..sparse import Csr
+from ..sparse import Csr, with_new_values
 from ..storage.schema import Stored
 from ..workers import Workers
 from ..workers.threads import ThreadWorkers
@@ -90,7 +88,7 @@ class Vocabulary:
         if analyzer.word_ngrams > 1 and not analyzer.items:
             terms, counts = _without_single_phrases(terms, counts)
         idf = (1 + np.log((1 + len(texts)) / (1 + counts.column_counts()))).astype(np.float32)
-        return cls(terms, idf, analyzer), _weighed(counts, idf, workers.spool)
+        return cls(terms, idf, analyzer), with_new_values(counts, lambda block: weigh(block, idf, 0.0), workers.spool)
 
     def encode(self, texts: Sequence[Any], with_unknown: bool = False) -> Csr:
         """One row for each text. Unknown terms are left out or, `with_unknown`, share one more column at the end."""
@@ -145,16 +143,6 @@ def _word_lists(
     else:
         blocks = (list(map(str, block)) for block in _blocks(texts))  # A Record's fields stay behind.
     return list(workers.stream("Finding words", analyzer.word_lists, (), blocks)), workers
-
-
-def _weighed(counts: Csr, idf: F32, spool: Spool) -> Csr:
-    values = spool.writer(size := len(counts.data), np.float32)
-
-    def fill(rows: tuple[int, int]) -> None:
-        values.write(counts.indptr[rows[0]], weigh(counts.slice(*rows), idf, 0.0).data)
-
-    on_cores(fill, ranges_for_cores(counts.n_rows, size), size)
-    return counts._replace(data=values.finished())
 
 
 def _count_block(indptr: I64, columns: I64, n_terms: int, item: tuple[NameLists, U32]) -> Csr:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64
 
+from ..kernels.jit import frozen
 from ..storage.npy import npy_parts
 
 _PACKAGE = Path(__file__).parents[1]
@@ -53,7 +54,7 @@ def read_record(path: Path) -> Any:
         match layout:
             case ["array" | "number" as kind, _, _]:
                 array = np.load(file, allow_pickle=False)
-                return array if kind == "array" else array[()]
+                return frozen(array) if kind == "array" else array[()]
             case ["list", parts]:
                 return list(map(restore, parts))
             case ["tuple", module, name, parts]:

@@ -119,6 +119,7 @@ def test_a_record_keeps_types_and_digest(tmp_path):
     found = read_record(tmp_path / "record")
     assert (type(found[0]), type(found[1][-1]), digest(found)) == (Csr, np.float32, digest(value))
     np.testing.assert_equal(found, value)
+    assert not found[0].indices.flags.writeable  # As kernels declare it.
 
 
 def test_reading_a_record_calls_nothing(tmp_path):

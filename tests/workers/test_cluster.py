@@ -141,7 +141,9 @@ def test_a_node_fetches_only_once_another_has_the_arrays(cluster, tmp_path):
 
     def meet(folder, _, item):
         (folder / f"job {ray.get_runtime_context().get_node_id()}").touch()
+        deadline = time.monotonic() + 120
         while len(list(folder.glob("job *"))) < 2:
+            assert time.monotonic() < deadline
             time.sleep(0.01)
 
     with RayWorkers() as workers:

@@ -25,7 +25,7 @@ def test_fed_results_are_taken_in_order_and_let_go_while_later_jobs_run(n_jobs):
     taken, deadline = [], time.monotonic() + 60
 
     def job(item):
-        while item == 5 and not (len(taken) == 5 and taken[0][1]() is None):
+        while item == 5 and sum(kept() is None for _, kept in taken) < 3:
             assert time.monotonic() < deadline
             time.sleep(0.01)
         return np.full(3, item)

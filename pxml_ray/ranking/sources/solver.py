@@ -17,7 +17,7 @@ CEILING = np.float32(0.25)
 LEAST_WEIGHT = np.float32(0.05)
 _FIRST_EPOCHS, _FINAL_EPOCHS = 2, 2
 _SAFE_SLACK = np.float32(0.07)  # An example this far beyond its margin is not visited again.
-_MOST_EXAMPLES = 2**19  # A commoner label learns from a sample, or its job would grow with the data.
+_MOST_EXAMPLES = 2**19  # Of each sign. More are sampled, or a common label's job would grow with the data.
 _TRACE = np.float32(1e-20)  # The dual of an example that has changed the weights never falls below this.
 
 
@@ -82,14 +82,16 @@ def _new_problem(n_rows: int, n_features: int) -> _Problem:
 @loop
 def _add_examples(problem: _Problem, size: int, X: Csr, block: LabelBlock, label: int, rows: tuple[int, int]) -> int:
     """Append the label's examples in a range of rows. Positives are learnt at once, for the negatives to oppose."""
-    step = (row_length(block.positives, label) + row_length(block.candidates, label)) // _MOST_EXAMPLES + 1
+    step = row_length(block.positives, label) // _MOST_EXAMPLES + 1
     for k in entries(block.positives, label):
         row = block.positives.indices[k]
+        problem.is_positive[row] = 1
         if _is_taken(row, rows, step):
             prefetch_ahead(X, block.positives.indices, signed(k), len(block.positives.indices))
-            problem.rows[size], problem.signs[size], problem.duals[size], problem.is_positive[row] = row, 1, 0, 1
+            problem.rows[size], problem.signs[size], problem.duals[size] = row, 1, 0
             _update(problem, unsigned(size), X)
             size += 1
+    step = row_length(block.candidates, label) // _MOST_EXAMPLES + 1
     for k in entries(block.candidates, label):
         row = block.candidates.indices[k]
         problem.rows[size], problem.signs[size], problem.duals[size] = row, -1, 0

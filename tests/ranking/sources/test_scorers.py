@@ -4,7 +4,7 @@ from scipy.optimize import minimize
 
 from pxml_ray.kernels.jit import frozen
 from pxml_ray.ranking.sources.solver import CEILING, LEAST_WEIGHT, LabelBlock, fit_scorers
-from pxml_ray.sparse import NO_VALUES, Csr, as_csr
+from pxml_ray.sparse import Csr, as_csr
 
 
 def fit(X, positive, n_fitting):
@@ -35,12 +35,11 @@ def test_held_out_rows_are_scored_unseen_and_then_learnt(topics):
     assert abs(scorer.to_scipy() - other_scorer.to_scipy()).max() > 0.1
 
 
-def test_a_very_common_label_learns_from_a_sample_of_its_rows():
+@pytest.mark.parametrize(("every", "n_learnt"), [(2, 300_000), (100_000, 12)])
+def test_only_a_very_common_label_learns_from_a_sample_of_its_rows(every, n_learnt):
     """Each row has a feature of its own, which gets a weight only if the row is learnt from."""
     rows = np.arange(1_200_000, dtype=np.uint32)
     X = frozen(Csr(np.arange(len(rows) + 1), rows, np.ones(len(rows), np.float32), len(rows)))
-    positives = frozen(Csr(np.array([0, 600_000]), rows[::2].copy(), NO_VALUES, len(rows)))
-    block = LabelBlock(0, positives, positives, frozen(np.ones(1, np.float32)), 1.0)
-    scorers, held_out_scores = fit_scorers(X, len(rows) - 1000, block, 0)
-    assert len(held_out_scores) == 500
-    assert np.histogram(scorers.indices, 4)[0] == pytest.approx([50_000] * 4, rel=0.02)
+    scorers, held_out_scores = fit(X, rows % every == 0, len(rows) - 1000)
+    assert (len(held_out_scores), (scorers.indices % every).max()) == (1000, 0)
+    assert np.histogram(scorers.indices, 4, (0, len(rows)))[0] == pytest.approx([n_learnt / 4] * 4, rel=0.02)
