@@ -1,14 +1,12 @@
 """Label centroids, and the inverted index that finds labels by their centroids' features."""
 
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...kernels.intrinsics import dense_dot, sealed, span, unsigned
 from ...kernels.jit import F32, entry
 from ...kernels.select import keep_largest, sort_falling
-from ...sparse import Compact, Csr, GrowingCompact, empty_csr, finished, longest_row, row_length
+from ...sparse import Compact, Csr, GrowingCompact, empty_csr, entries, finished, longest_row, row_length, stack_rows
 from ...sparse.pieces import Piece, estimated_offsets, gather_columns, piece_of
 from ...sparse.tally import ENOUGH_MEMBERS, pruned_means
 from ...workers.blocks import Block, even_blocks
@@ -19,6 +17,9 @@ from .shortlist import Index
 FEATURES_PER_LABEL = 100
 _SHORTEST_LIST, _LONGEST_LIST, _ROWS_PER_PLACE = 48, 128, 3000
 _LISTS_READ, _LEAST_DEPTH = 5, 50
+# A label that held-out rows have gets a centroid without those rows and one with them. Any other label needs only one.
+# They are numbered by label and then by kind, so that ties never depend on what the held-out rows have.
+_BEFORE, _UNCHANGED, _AFTER, _N_KINDS = range(4)
 
 
 @entry
@@ -30,33 +31,23 @@ def squared_lengths(vectors: Csr) -> F32:
     return sealed(squares)
 
 
-class _Centroids(NamedTuple):
-    """Of a block of labels. Those of the labels that held-out rows have are found without those rows, and with them."""
-
-    unchanged: Piece
-    before: Piece
-    after: Piece
-
-
 def build_indexes(views: tuple[str, ...], training: Training) -> list[Index]:
     """The index of the labels' centroids over the fitting rows and, if any rows are held out, another over all."""
     X, label_rows, workers = training.matrix(views), training.label_rows, training.workers
     # No one feature of a dense row says much about its labels, so its lists are longer and are read further.
     length, depth = (512, 2000) if X.is_full else (list_length(X.n_rows), _depth(X))
     blocks, workspace = even_blocks(label_rows.work * 4, least_work=X.n_columns // 2), training.workspace(views)
-    found = workers.map("Finding centroids", _centroid_block, (X, label_rows, training.n_fitting), blocks, workspace)
-    unchanged, before, after = zip(*found, strict=True)
-    versions = [unchanged + before, unchanged + after][: 1 + (training.n_fitting < training.n_rows)]
-    lists = [GrowingCompact(workers.spool) for _ in versions]
+    pieces = workers.map("Finding centroids", _centroid_block, (X, label_rows, training.n_fitting), blocks, workspace)
+    kinds = [_BEFORE, _AFTER] if training.n_fitting < training.n_rows else [_AFTER]
+    lists = [GrowingCompact(workers.spool) for _ in kinds]
 
     def take(parts: list[Compact]) -> None:
         for whole, part in zip(lists, parts, strict=True):
             whole.append(part)
 
-    work = estimated_offsets(unchanged, X.n_columns) + estimated_offsets(after, X.n_columns)
-    blocks = even_blocks(work // 2, least_work=5000 * len(found))
-    workers.feed(take, "Indexing labels", _index_block, (versions, length), blocks, workspace)
-    del found, unchanged, before, after, versions
+    blocks = even_blocks(estimated_offsets(pieces, X.n_columns) // 2, least_work=5000 * len(pieces))
+    workers.feed(take, "Indexing labels", _index_block, (pieces, kinds, length), blocks, workspace)
+    del pieces
     return [Index(whole.finished(), depth) for whole in lists]
 
 
@@ -72,19 +63,32 @@ def _depth(X: Csr) -> int:
     return int(np.clip(depth, _LEAST_DEPTH, 2 * _LEAST_DEPTH * length / _SHORTEST_LIST))
 
 
-def _centroid_block(X: Csr, label_rows: LabelRows, n_fitting: int, labels: Block) -> _Centroids:
+def _centroid_block(X: Csr, label_rows: LabelRows, n_fitting: int, labels: Block) -> Piece:
     every, fitting = label_rows.of(labels), label_rows._replace(n_seen=n_fitting).of(labels)
     changes = np.diff(every.indptr) > np.diff(fitting.indptr)
-
-    def piece(lists: Csr, is_chosen: NDArray[np.bool_]) -> Piece:
-        chosen = lists.where(np.repeat(is_chosen, np.diff(lists.indptr)))
-        return piece_of(_index_entries(chosen, X), labels[0], label_rows.n_labels)
-
-    return _Centroids(piece(fitting, ~changes), piece(fitting, changes), piece(every, changes))
+    by_kind = (fitting, changes), (fitting, ~changes), (every, changes)
+    groups = stack_rows([rows.where(np.repeat(has_kind, np.diff(rows.indptr))) for rows, has_kind in by_kind])
+    by_label = groups.take(np.arange(groups.n_rows).reshape(_N_KINDS, -1).T.ravel())
+    return piece_of(_index_entries(by_label, X), _N_KINDS * labels[0], _N_KINDS * label_rows.n_labels)
 
 
-def _index_block(versions: list[tuple[Piece, ...]], length: int, features: Block) -> list[Compact]:
-    return [Compact.of(_strongest_first(gather_columns(pieces, *features), length)) for pieces in versions]
+def _index_block(pieces: list[Piece], kinds: list[int], length: int, features: Block) -> list[Compact]:
+    lists = gather_columns(pieces, *features)
+    return [Compact.of(_strongest_first(_labels_with(lists, kind), length)) for kind in kinds]
+
+
+@entry
+def _labels_with(lists: Csr, kind: int) -> Csr:
+    """The entries of the centroids that are of this kind or unchanged, with the ids of their labels."""
+    n_rows, end = len(lists.indptr) - 1, unsigned(0)
+    out = empty_csr(n_rows, len(lists.data) + 1, lists.n_columns // _N_KINDS)
+    for row in range(n_rows):
+        for k in entries(lists, row):
+            out.indices[end], own = divmod(lists.indices[k], np.uint32(_N_KINDS))
+            out.data[end] = lists.data[k]
+            end += unsigned((own == kind) | (own == _UNCHANGED))
+        out.indptr[row + 1] = end
+    return finished(out, n_rows)
 
 
 def _index_entries(label_rows: Csr, X: Csr) -> Csr:

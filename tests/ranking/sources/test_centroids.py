@@ -30,3 +30,9 @@ def test_a_feature_of_every_label_lists_more_of_them_among_more_rows(monkeypatch
     monkeypatch.setattr(centroids, "_ROWS_PER_PLACE", rows_per_place)
     data = TrainingSet.of_matrices(as_csr(np.column_stack([np.ones(300), np.eye(300)])), as_csr(np.eye(300)))
     assert np.count_nonzero(indexes(data, 300, 300)[0][0]) == length
+
+
+def test_ties_do_not_depend_on_which_labels_the_held_out_rows_have():
+    labels = np.eye(100)[[*range(100), *range(0, 100, 2)]]
+    data = TrainingSet.of_matrices(as_csr(np.ones((150, 1)) * [1, 0]), as_csr(labels))
+    assert np.flatnonzero(indexes(data, 150, 100)[0][0]).tolist() == list(range(48))
