@@ -1,6 +1,5 @@
 """Label centroids, and the inverted index that finds labels by their centroids' features."""
 
-
 import numpy as np
 
 from ...kernels.intrinsics import dense_dot, sealed, span, unsigned
