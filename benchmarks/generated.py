@@ -75,7 +75,7 @@ class Generator:
     def _draw_labels(self, rng: np.random.Generator, n_rows: int) -> Matrix:
         """Labels are numbered by popularity here, and label l is in topic l mod `n_topics`."""
         sizes = 1 + rng.poisson(self.label_draws - 1, n_rows)
-        free = _power_law(rng, self.shape.n_labels, 0.8, sizes.sum())
+        free = _power_law(rng, self.shape.n_labels, 0.8, int(sizes.sum()))
         topics = np.repeat(free[np.cumsum(sizes) - sizes] % self.n_topics, sizes)
         related = free - free % self.n_topics + topics
         in_topic = (rng.random(len(free)) < _SHARE_IN_TOPIC) & (related < self.shape.n_labels)

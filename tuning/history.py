@@ -103,7 +103,7 @@ class TrialHistory:
         run = self._records[trial.number][0]
         try:
             return run.load_array(_ANSWERS_FILE) if run.client.list_artifacts(run.id) else None
-        except (EOFError, ValueError):
+        except EOFError, ValueError:
             return None
 
     def _completed(self, trial: Trial) -> Trial:

@@ -11,7 +11,6 @@ from xxhash import xxh3_128
 from pxml_ray.workers import Workers
 from pxml_ray.workers.actors import RayWorkers
 from pxml_ray.workers.memory import usable_memory
-from pxml_ray.workers.stages import Result
 from pxml_ray.workers.threads import ThreadWorkers
 
 _SHARE_OF_MEMORY = 0.1
@@ -30,7 +29,7 @@ class StageCache:
         self._kept = LRUCache[str, _Kept](_SHARE_OF_MEMORY * usable_memory(), lambda kept: kept.n_bytes)
         self.seconds_saved = 0.0
 
-    def results(self, inputs: tuple[Any, ...], run: Callable[[], list[Result]]) -> list[Result]:
+    def results[Result](self, inputs: tuple[Any, ...], run: Callable[[], list[Result]]) -> list[Result]:
         """What `run` gives, or gave for the same inputs."""
         digest = xxh3_128()
         for part in _as_bytes(inputs):
@@ -51,7 +50,7 @@ class Reusing(Workers):
 
     cache: StageCache
 
-    def feed(
+    def feed[Result](
         self,
         take: Callable[[Result], object],
         stage: str,

@@ -33,7 +33,7 @@ class _Batch(NamedTuple):
 
 def encoded_answers(
     question: Question, datasets: Iterable[Dataset], n_jobs: int | None, address: str | None
-) -> Generator[bytes, None, None]:
+) -> Generator[bytes]:
     batches = _batches(datasets, max(_ANSWERS_PER_BATCH // question.k, 1))
     first = list(islice(batches, _MOST_LOCAL_BATCHES + 1 if address else 0))
     if len(first) <= _MOST_LOCAL_BATCHES:

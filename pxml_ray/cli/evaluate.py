@@ -125,7 +125,7 @@ def _is_score_file(source: str) -> bool:
     return bool(_SCORE_FILE.fullmatch(source)) and not source.startswith("models:")
 
 
-def _read(path: str, like: Any, reading: dict[str, Any]) -> "Dataset":
+def _read(path: str, like: Any, reading: dict[str, Any]) -> Dataset:
     """Score files need no features, so a matrix of labels will do in place of the rows."""
     from ..data import read_dataset, read_labels
 
@@ -136,7 +136,7 @@ def _read(path: str, like: Any, reading: dict[str, Any]) -> "Dataset":
     return read_labels(path, like, reading.get("filter_file"))
 
 
-def _as_json(comparison: "Comparison") -> dict[str, Any]:
+def _as_json(comparison: Comparison) -> dict[str, Any]:
     if len(comparison.scores) == 1:
         return next(iter(comparison.scores.values()))
     a, b = comparison.yardstick.pair or (None, None)
@@ -147,7 +147,7 @@ def _as_json(comparison: "Comparison") -> dict[str, Any]:
     return facts | {"systems": comparison.scores, "differences": differences}
 
 
-def _main_metrics(comparison: "Comparison") -> str:
+def _main_metrics(comparison: Comparison) -> str:
     """Systems are rows, so that several fit the width of a terminal."""
     from ..metrics.meanings import meaning
     from .outputs import aligned, printable
@@ -165,7 +165,7 @@ def _main_metrics(comparison: "Comparison") -> str:
     return f"{table}\n\n{aligned([[metric, meaning(metric)] for metric in meanings], '<<')}"
 
 
-def _by_cutoff(comparison: "Comparison") -> str:
+def _by_cutoff(comparison: Comparison) -> str:
     from ..metrics import NAMES
     from .outputs import aligned
 
@@ -178,7 +178,7 @@ def _by_cutoff(comparison: "Comparison") -> str:
     return f"{tables}\n\n{_side_by_side(comparison, comparison.intervals[name])}" if comparison.differences else tables
 
 
-def _side_by_side(comparison: "Comparison", metrics: Iterable[str] = ()) -> str:
+def _side_by_side(comparison: Comparison, metrics: Iterable[str] = ()) -> str:
     from .outputs import aligned, printable
 
     scores, differences = comparison.scores, comparison.differences
@@ -191,10 +191,10 @@ def _side_by_side(comparison: "Comparison", metrics: Iterable[str] = ()) -> str:
     return f"{aligned(rows)}\n\n{title}\n{aligned(gains)}"
 
 
-def _interval(gain: "Gain", sign: str = "") -> str:
+def _interval(gain: Gain, sign: str = "") -> str:
     value, low, high = (f"{100 * (each or 0):{sign}.2f}" for each in (gain.after - gain.before, gain.low, gain.high))
     return f"{value} ({low} to {high})"
 
 
-def _difference(gain: "Gain") -> str:
+def _difference(gain: Gain) -> str:
     return ("~ " if gain.is_within_noise else "") + _interval(gain, "+")

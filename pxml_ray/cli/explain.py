@@ -58,11 +58,11 @@ def explain(
             print("\n".join(parts if explained else [*parts, "No label was found."]), flush=True)
 
 
-def _title(found: "Explanation") -> str:
+def _title(found: Explanation) -> str:
     return found["label"] if found.get("name") in (None, found["label"]) else f"{found['name']} ({found['label']})"
 
 
-def _lines(found: "Explanation") -> list[str]:
+def _lines(found: Explanation) -> list[str]:
     score = f"score {found['score']:.3g}" if found["shortlisted"] else "not shortlisted"
     lines = [f"{_title(found)}: {score}, {found['training_rows']:,} training rows"]
     lines += ["    " + ", ".join(f"{stage} {value:.3g}" for stage, value in found["stages"].items())]

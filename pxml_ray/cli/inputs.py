@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger("pxml_ray")
 
 
-def denied_labels(names: "Names", deny: str | None, reading: dict[str, Any]) -> Any:
+def denied_labels(names: Names, deny: str | None, reading: dict[str, Any]) -> Any:
     """A mask of the labels in the file `deny` and of those that --vocab no longer allows, or None."""
     encoding, denied = reading.get("encoding"), None
     if deny:
@@ -26,7 +26,7 @@ def denied_labels(names: "Names", deny: str | None, reading: dict[str, Any]) -> 
     return ~allowed if denied is None else denied | ~allowed
 
 
-def allowed_labels(names: "Names", path: str | None, encoding: str | None = None) -> Any:
+def allowed_labels(names: Names, path: str | None, encoding: str | None = None) -> Any:
     """A mask of the labels in a vocabulary or a plain list, or None with no file."""
     if not path:
         return None
@@ -38,7 +38,7 @@ def allowed_labels(names: "Names", path: str | None, encoding: str | None = None
     return allowed
 
 
-def _listed(names: "Names", path: str, labels: frozenset[str]) -> Any:
+def _listed(names: Names, path: str, labels: frozenset[str]) -> Any:
     mask = names.mask(labels)
     if mask.sum() < len(labels):
         logger.warning("%d of the %d labels in %s are not the model's.", len(labels) - mask.sum(), len(labels), path)
@@ -46,8 +46,8 @@ def _listed(names: "Names", path: str, labels: frozenset[str]) -> Any:
 
 
 def input_batches(
-    data: list[str] | None, text: str | None, items: list[str] | None, model: "Model", reading: dict[str, Any]
-) -> "Iterable[Dataset]":
+    data: list[str] | None, text: str | None, items: list[str] | None, model: Model, reading: dict[str, Any]
+) -> Iterable[Dataset]:
     """The rows of INPUT, --text or --item."""
     from ..data import Dataset
 
@@ -80,7 +80,7 @@ def _is_stored_in(file: Path, folder: Path) -> bool:
     return file.resolve().parent.samefile(folder) and (file.name == MANIFEST or is_array_file(file.name))
 
 
-def load_model(source: str, tracking_uri: str | None, workdir: Path | None) -> "Model":
+def load_model(source: str, tracking_uri: str | None, workdir: Path | None) -> Model:
     from ..model import Model
     from ..storage.locations import local_folder
 

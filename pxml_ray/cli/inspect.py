@@ -41,7 +41,7 @@ def inspect(
     print(f"\n{aligned([['rank', 'rows', '(log scale)', ''], *points], '>><<')}")
 
 
-def _facts(dataset: "Dataset", rows: "Encoded") -> dict[str, Any]:
+def _facts(dataset: Dataset, rows: Encoded) -> dict[str, Any]:
     import numpy as np
 
     X, Y, counts, n_rows = rows.data.rows.first, rows.data.Y, rows.label_counts, rows.n_rows
@@ -62,7 +62,7 @@ def _facts(dataset: "Dataset", rows: "Encoded") -> dict[str, Any]:
     }
 
 
-def _frequency_curve(dataset: "Dataset", counts: Any) -> list[dict[str, Any]]:
+def _frequency_curve(dataset: Dataset, counts: Any) -> list[dict[str, Any]]:
     """The labels at ranks 1, 2, 5, 10, 20, ... and the last that has a row."""
     import numpy as np
 

@@ -48,7 +48,7 @@ def models(
     print(json.dumps(found) if as_json else "\n\n".join(map(_table, found)) or "No model is registered.")
 
 
-def _describe(registry: "Registry") -> dict[str, Any]:
+def _describe(registry: Registry) -> dict[str, Any]:
     from ..tracking.registry import REASON_TAG
 
     aliases = registry.aliases

@@ -55,7 +55,7 @@ def _report_changes(application: str, poll_seconds: float) -> None:
     while True:
         try:
             info = handle.info.remote().result()
-        except (RayError, RayServeException):
+        except RayError, RayServeException:
             pass  # Overloaded, or a replica is being replaced.
         else:
             lines = [f"Version {info.model_version} is in use, with {info.n_denied:,} labels denied."]

@@ -96,7 +96,7 @@ class Dataset:
             raise InputError(f"X has {n_rows} rows and Y has {len(self)}")
 
     @classmethod
-    def from_texts(cls, texts: Any, label_lists: Iterable[Iterable[str | int]], like: Like | None = None) -> "Dataset":
+    def from_texts(cls, texts: Any, label_lists: Iterable[Iterable[str | int]], like: Like | None = None) -> Dataset:
         """A Dataset from each row's text (or items, or features) and the names of its labels, aligned with `like`."""
         inputs = None if like is None else like.kind.inputs_of(texts, like.reading)
         dataset = cls(texts if inputs is None else inputs, *label_matrix(map(label_names_of, label_lists)))
@@ -169,7 +169,7 @@ class Dataset:
         labels = _label_fields(as_csr(self.Y).take(chosen), self.label_names)
         return self._changed(X=X, **labels, ids=pick(self.ids), exclude=pick(self.exclude), log=None)
 
-    def split(self, share: float = 0.2, seed: int = 0) -> tuple["Dataset", "Dataset"]:
+    def split(self, share: float = 0.2, seed: int = 0) -> tuple[Dataset, Dataset]:
         """Rows to fit, and about `share` to validate on: a log's latest events, else rows with no near copy left."""
         if self.log is not None:
             fit, validation = map(self.from_side, validation_sides(self.log, self.reading, share))
@@ -187,7 +187,7 @@ class Dataset:
         relabelled = self.relabelled(renumbered(Y, used, names.find(own), len(names)), names)
         return relabelled.replace(display_names=other.display_names, concepts=other.concepts)
 
-    def aligned(self, like: Like) -> "Dataset":
+    def aligned(self, like: Like) -> Dataset:
         """The same rows with `like`'s feature width and label ids. Labels that it lacks get the ids after its own."""
         known = like.label_names
         # A model and its training rows hold equal names, which after a save are not one object.

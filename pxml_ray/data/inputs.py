@@ -29,7 +29,7 @@ class History(Items):
     @classmethod
     def of(
         cls, items: Iterable[str], times: NDArray[np.float64] | None, weights: NDArray[np.float32] | None
-    ) -> "History":
+    ) -> History:
         history = cls(items)
         history.times, history.weights = times, weights
         return history
@@ -41,7 +41,7 @@ class Record(str):
     fields: Mapping[str, Any]  # Every field, by its column's name.
 
     @classmethod
-    def of(cls, fields: Mapping[str, Any], text_fields: Iterable[str]) -> "Record":
+    def of(cls, fields: Mapping[str, Any], text_fields: Iterable[str]) -> Record:
         record = cls("\n".join(fields[name] for name in text_fields).strip())
         record.fields = fields
         return record

@@ -50,7 +50,7 @@ class Names(Sequence[str]):
             return np.zeros(0, np.int64)
         return strings.find(self._table, self.text, self._starts, self.n_numbered, _spelled(names), len(names))
 
-    def ids_of(self, other: "Names") -> NDArray[np.int64]:
+    def ids_of(self, other: Names) -> NDArray[np.int64]:
         """`find`, with no search if one list starts with the other."""
         if not (self.starts_with(other) or other.starts_with(self)):
             return self.find(other)
@@ -63,7 +63,7 @@ class Names(Sequence[str]):
         mask[self.find(names)] = True
         return mask[:-1]
 
-    def extended(self, names: Sequence[str]) -> "Names":
+    def extended(self, names: Sequence[str]) -> Names:
         """These names, then those of `names` that are new."""
         others = Names.of(names)
         if others.starts_with(self):
@@ -79,7 +79,7 @@ class Names(Sequence[str]):
             for i in positions
         ]
 
-    def subset(self, positions: NDArray[np.integer[Any]]) -> "Names":
+    def subset(self, positions: NDArray[np.integer[Any]]) -> Names:
         """`take`, with no Python object for each name."""
         if len(positions) and not 0 <= positions.min() <= positions.max() < len(self):
             raise IndexError("a name's position is out of range")
@@ -98,7 +98,7 @@ class Names(Sequence[str]):
         values = pyarrow.Array.from_buffers(pyarrow.large_binary(), len(own), buffers)
         return np.array(pyarrow.compute.sort_indices(values), np.int64)
 
-    def starts_with(self, other: "Names") -> bool:
+    def starts_with(self, other: Names) -> bool:
         """Whether each of `other`'s names has the same position here."""
         shared = min(self.n_numbered, other.n_numbered)
         if other is self or len(other) == shared:
@@ -133,7 +133,7 @@ class Names(Sequence[str]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sequence) or len(self) != len(other):
             return False
-        return self.starts_with(other) if isinstance(other, Names) else all(map(operator.eq, self, other))
+        return self.starts_with(other) if isinstance(other, Names) else all(map(operator.eq, self, other, strict=True))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Names, (self.n_numbered, self.text)

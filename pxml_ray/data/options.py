@@ -116,7 +116,7 @@ class Reading:
     def chosen(self) -> dict[str, Any]:
         return {option.name: value for option in fields(self) if (value := getattr(self, option.name)) is not None}
 
-    def following(self, earlier: "Reading") -> Self:
+    def following(self, earlier: Reading) -> Self:
         """These options, with the gaps filled from those of the training file."""
         return replace(self, **{name: value for name, value in earlier.kept().items() if getattr(self, name) is None})
 

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,6 @@ from .inputs import Record
 from .names import Names
 from .strings import gather
 
-Result = TypeVar("Result")
 Positions = NDArray[np.integer[Any]]
 
 _BLOCK_BYTES = 2**22
@@ -97,7 +96,7 @@ def concatenated(lists: Sequence[Sequence[Any]], spool: Spool) -> Any:
     return PackedList(whole.text, spool.moved(whole.starts), spool.moved(whole.order))
 
 
-def by_block(
+def by_block[Result](
     stage: str, work: Callable[[list[Any]], Result], values: Sequence[Any], workers: Workers | None
 ) -> Iterator[Result]:
     """`work` of each block of a PackedList, as jobs. Any other list is one block, which stays in this process."""
@@ -117,7 +116,7 @@ def mapped(
     return np.concatenate(list(by_block(stage, work, values, workers)))
 
 
-def _on_block(work: Callable[[list[Any]], Result], text: U8) -> Result:
+def _on_block[Result](work: Callable[[list[Any]], Result], text: U8) -> Result:
     return work(_decoded(text))
 
 

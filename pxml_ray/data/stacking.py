@@ -55,7 +55,7 @@ class _Stack:
         self.n_columns = max(self.n_columns, rows.n_columns)
 
     def matrix(self) -> Csr:
-        indptr, indices, data = map(_content, self.files, _TYPES)
+        indptr, indices, data = map(_content, self.files, _TYPES, strict=True)
         return frozen(Csr(indptr, indices, data, self.n_columns))
 
 

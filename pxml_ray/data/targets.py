@@ -49,7 +49,7 @@ def stacked_vectors(X: Any) -> Any:
         return X
     try:
         return np.array(list(X), np.float32)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("X is a column, but its cells are neither texts nor vectors of one length") from None
 
 

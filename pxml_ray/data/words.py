@@ -44,7 +44,7 @@ def tokenize(text: str) -> list[str]:
     parts = _UNSPACED.split(folded(text).replace("_", " "))
     tokens = _any_word().findall(" ".join(parts[::2]))
     for run in parts[1::2]:
-        tokens += [*run, *map(str.__add__, run, run[1:])]
+        tokens += [*run, *map(str.__add__, run, run[1:], strict=False)]
     return tokens
 
 

@@ -27,7 +27,7 @@ class Calibration(NamedTuple):
 
     @property
     def error(self) -> float:
-        return float(np.abs(self.stated - self.observed) @ self.sizes / max(self.sizes.sum(), 1))
+        return float(np.abs(self.stated - self.observed) @ self.sizes / max(int(self.sizes.sum()), 1))
 
 
 class Breakdown:
@@ -62,7 +62,7 @@ class Breakdown:
         return {
             "recall": self._by_decile(found) / self.n_true,
             "coverage": self._by_decile(np.unique(found)) / self.n_labels,
-            "share of answers": self._by_decile(labels[labels >= 0]) / max((labels >= 0).sum(), 1),
+            "share of answers": self._by_decile(labels[labels >= 0]) / max(int((labels >= 0).sum()), 1),
         }
 
     def coverage(self, name: str) -> tuple[int, int]:

@@ -21,7 +21,7 @@ class Rows:
     __slots__ = ("_joined", "_powered", "encode", "inputs", "views")
 
     def __init__(
-        self, views: dict[str, Csr], inputs: Sequence[Any] | None = None, encode: Callable[[Any], "Rows"] | None = None
+        self, views: dict[str, Csr], inputs: Sequence[Any] | None = None, encode: Callable[[Any], Rows] | None = None
     ) -> None:
         self.views, self.inputs, self.encode = views, inputs, encode
         self._joined: dict[tuple[str, ...], Csr] = {}
@@ -41,7 +41,7 @@ class Rows:
         """The inputs. Rows that were given as a matrix count as blank."""
         return [""] * self.n_rows if self.inputs is None else self.inputs
 
-    def like(self, inputs: list[Any]) -> "Rows":
+    def like(self, inputs: list[Any]) -> Rows:
         """Other inputs in the same views, scaled if these are."""
         assert self.encode is not None
         return self.encode(inputs)
@@ -58,7 +58,7 @@ class Rows:
             self._joined[names] = _joined([self.views[name] for name in names])
         return self._joined[names]
 
-    def powered(self, power: float) -> "Rows":
+    def powered(self, power: float) -> Rows:
         """With each value raised to `power`. Values keep their signs, and rows their lengths in each view."""
         if power == 1:
             return self
@@ -66,7 +66,7 @@ class Rows:
             self._powered[power] = self.with_each(lambda X: powered_rows(X, power))
         return self._powered[power]
 
-    def with_each(self, change: Callable[[Csr], Csr]) -> "Rows":
+    def with_each(self, change: Callable[[Csr], Csr]) -> Rows:
         """The same rows, with each view's matrix changed."""
         return self._each(change, self.inputs)
 
@@ -74,10 +74,10 @@ class Rows:
         """The view and column of each entry of `joined(names)`, if there is one row."""
         return ((name, column) for name in names for column in self.views[name].indices.tolist())
 
-    def slice(self, start: int, stop: int) -> "Rows":
+    def slice(self, start: int, stop: int) -> Rows:
         return self._each(lambda X: X.slice(start, stop), self.inputs and self.inputs[start:stop])
 
-    def take(self, rows: NDArray[Any]) -> "Rows":
+    def take(self, rows: NDArray[Any]) -> Rows:
         """A copy of the rows with these numbers, or of those that a mask marks."""
         return self._each(lambda X: X.take(rows), self.inputs_at(rows))
 
@@ -86,7 +86,7 @@ class Rows:
             return None
         return picked(self.inputs, np.flatnonzero(rows) if rows.dtype == bool else rows)
 
-    def _each(self, change: Callable[[Csr], Csr], inputs: Sequence[Any] | None) -> "Rows":
+    def _each(self, change: Callable[[Csr], Csr], inputs: Sequence[Any] | None) -> Rows:
         return Rows({name: change(X) for name, X in self.views.items()}, inputs, self.encode)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -40,7 +40,7 @@ class Views(dict[str, View]):
     """A model's fitted views, by name."""
 
     @classmethod
-    def fit(cls, specs: Iterable[ViewSpec], inputs: Any, workers: Workers) -> tuple["Views", Rows]:
+    def fit(cls, specs: Iterable[ViewSpec], inputs: Any, workers: Workers) -> tuple[Views, Rows]:
         """The views learnt from the training `inputs`, and those rows in each view."""
         fitted = {spec.name: VIEWS[spec.kind].fit(spec.settings, inputs, workers) for spec in specs}
         matrices = {name: X for name, (_, X) in fitted.items()}
@@ -72,7 +72,7 @@ class Views(dict[str, View]):
         return [Stored.of(kind=kinds[type(view)], name=name) | view.stored() for name, view in self.items()]
 
     @classmethod
-    def restore(cls, parts: list[Stored]) -> "Views":
+    def restore(cls, parts: list[Stored]) -> Views:
         views = cls({part.setting("name", str): part.choice("kind", VIEWS).restore(part) for part in parts})
         if not views or len(views) < len(parts):
             raise InputError("its views are missing, or two have one name")

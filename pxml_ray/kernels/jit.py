@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_type_hints
+from typing import Annotated, Any, cast, get_type_hints
 
 import numba
 import numpy as np
@@ -16,10 +16,6 @@ from numba.extending import overload
 from numpy.typing import NDArray
 
 from ..runtime import compat
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def _array(dtype: Any, ndim: int = 1, readonly: bool = True) -> Any:
@@ -49,27 +45,27 @@ _loaders: list[Callable[[], Any]] = []
 _modules: set[str] = set()
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A step that only other kernels call."""
     return cast(Function, numba.njit(function, **compat.REFERENCE_COUNTS, **_INNER))
 
 
-def loop(function: Function) -> Function:
+def loop[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel that allocates nothing, and so is spared Numba's atomic reference counting."""
     return cast(Function, numba.njit(function, **compat.NO_REFERENCE_COUNTS, **_INNER))
 
 
-def inline(function: Function) -> Function:
+def inline[Function: Callable[..., Any]](function: Function) -> Function:
     """A `loop` small enough to be copied into its callers."""
     return cast(Function, numba.njit(function, forceinline=True, **compat.NO_REFERENCE_COUNTS, **_INNER))
 
 
-def entry(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def entry[**Arguments, Result](function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """A kernel that Python calls, compiled on first use for the signature in its annotations. Kernels can too."""
     return _on_first_use(function, compat.REFERENCE_COUNTS, checks_types=True)
 
 
-def hot_entry(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def hot_entry[**Arguments, Result](function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """An `entry` whose arguments' types go unchecked, so it takes only arrays that this package made or validated.
 
     On a single row, Numba's check would cost more than the work. NUMBA_BOUNDSCHECK=1 restores it.
@@ -77,7 +73,7 @@ def hot_entry(function: Callable[Arguments, Result]) -> Callable[Arguments, Resu
     return _on_first_use(function, compat.REFERENCE_COUNTS, numba.config.BOUNDSCHECK)
 
 
-def hot_loop(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def hot_loop[**Arguments, Result](function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """A `hot_entry` that returns no array, and allocates only in a `kernel`. Its arguments cost far less to pass."""
     return _on_first_use(function, compat.NO_REFERENCE_COUNTS, numba.config.BOUNDSCHECK)
 
@@ -104,7 +100,7 @@ def kernel_modules() -> list[str]:
     return sorted(name for name in _modules if name.startswith("pxml_ray."))
 
 
-def _on_first_use(
+def _on_first_use[**Arguments, Result](
     function: Callable[Arguments, Result], options: dict[str, bool], checks_types: bool
 ) -> Callable[Arguments, Result]:
     compiled = None
@@ -141,7 +137,7 @@ def _signature(function: Any) -> tuple[Any, ...]:
     return tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
 
 
-def frozen(value: Result) -> Result:
+def frozen[Result](value: Result) -> Result:
     """A read-only view of an array, or of every array in a named tuple, as `entry` kernels require."""
     if isinstance(value, np.ndarray):
         view = np.asarray(value).view()

@@ -62,7 +62,7 @@ class Weights(np.ndarray[Any, np.dtype[np.float64]]):
         unseen = float(inverse_propensity_from_counts(0, n_rows, a, b))
         return cls.of(inverse_propensity_from_counts(counts, n_rows, a, b), unseen, label_names)
 
-    def by_name(self, names: Names) -> "Weights":
+    def by_name(self, names: Names) -> Weights:
         """The weights of these labels. One that is not among this array's weighs as an unseen label does."""
         assert self.label_names is not None
         return Weights.of(np.append(self, self.unseen or np.nan)[self.label_names.ids_of(names)], self.unseen, names)

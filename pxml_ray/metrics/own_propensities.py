@@ -74,6 +74,6 @@ def _inverse_propensity(cell: Any, is_plain: bool) -> float:
 def _is_number(cell: Any) -> bool:
     try:
         float(cell)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return False
     return True

@@ -1,10 +1,9 @@
 """Why a label got its score: what each stage made of it, and which of the input's features raised it."""
 
-from typing import Any, NotRequired
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
-from typing_extensions import TypedDict  # The one that pydantic takes on Python 3.11.
 
 from ..features.rows import Rows
 from ..features.views import Views

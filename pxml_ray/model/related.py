@@ -1,11 +1,10 @@
 """Items that go with given ones, read straight from the tables of a model for a log."""
 
 from collections.abc import Mapping
-from typing import Any, NotRequired
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
-from typing_extensions import TypedDict  # The one that pydantic takes on Python 3.11.
 
 from ..data.inputs import label_names_of
 from ..errors import InputError

@@ -37,7 +37,7 @@ class Plan:
     reads_passages: bool = False  # Whether texts unlike the training rows get a second stage.
 
     @classmethod
-    def of_view(cls, view: ViewSpec) -> "Plan":
+    def of_view(cls, view: ViewSpec) -> Plan:
         """A forest with its index, linear scorers and the labels' context and traits, all on one view."""
         sources = (
             SourceSpec("forest", "forest", (view.name,)),

@@ -57,7 +57,7 @@ class Ranker:
         """The parameters as they were asked for, with None for each size that was left to the data."""
         return asdict(self.params) | dict.fromkeys(self.chosen_sizes)
 
-    def with_params(self, params: Params) -> "Ranker":
+    def with_params(self, params: Params) -> Ranker:
         """The same trained parts under other values of the parameters that act in prediction."""
         return Ranker(params, self.scalings, self.rarity, self.method, self.chosen_sizes)
 

@@ -43,7 +43,7 @@ class Scalings(NamedTuple):
     by_view: dict[str, Scaling | None]
 
     @classmethod
-    def fit(cls, data: TrainingSet, order: I64, n_fitting: int, idf_power: float) -> "Scalings":
+    def fit(cls, data: TrainingSet, order: I64, n_fitting: int, idf_power: float) -> Scalings:
         """From the rows that `order` lists, of which those after the first `n_fitting` are held out."""
         by_view = {
             name: None
@@ -65,7 +65,7 @@ class Scalings(NamedTuple):
         return [Stored() if scaling is None else scaling.stored() for scaling in self.by_view.values()]
 
     @classmethod
-    def restore(cls, parts: list[Stored], widths: dict[str, int]) -> "Scalings":
+    def restore(cls, parts: list[Stored], widths: dict[str, int]) -> Scalings:
         if len(parts) != len(widths):
             raise InputError("it does not have a scaling for each view")
         return cls(widths, {name: _restored(part, widths[name]) for name, part in zip(widths, parts, strict=True)})

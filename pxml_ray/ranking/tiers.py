@@ -31,10 +31,10 @@ class Listed(NamedTuple):
         labels = tier.labels.with_data(np.ones(len(tier.labels.indices)))
         return cls(labels, _by_row(np.minimum, labels, _keys(tier)), _by_row(np.minimum, labels, tier.probabilities))
 
-    def take(self, rows: NDArray[np.int64]) -> "Listed":
+    def take(self, rows: NDArray[np.int64]) -> Listed:
         return Listed(self.labels.take(rows), self.least_score[rows], self.least_probability[rows])
 
-    def followed_by(self, tier: Scored, scratch: Scratch) -> "Listed":
+    def followed_by(self, tier: Scored, scratch: Scratch) -> Listed:
         later = Listed.of(tier)
         return later._replace(labels=union(self.labels, later.labels, scratch))
 

@@ -19,7 +19,7 @@ class Filters(NamedTuple):
     denied: U8  # by label; empty if there are none
     min_probability: float
 
-    def of_rows(self, rows: I64) -> "Filters":
+    def of_rows(self, rows: I64) -> Filters:
         return self._replace(excluded=self.excluded.take(rows)) if len(self.excluded.indices) else self
 
 
@@ -51,7 +51,7 @@ class Ranking(NamedTuple):
     probabilities: OutF32Table
 
     @classmethod
-    def empty(cls, n_rows: int, k: int) -> "Ranking":
+    def empty(cls, n_rows: int, k: int) -> Ranking:
         shape = n_rows, k
         return cls(np.empty(shape, np.int32), np.empty(shape, np.float32), np.empty(shape, np.float32))
 

@@ -68,7 +68,7 @@ class Training:
         """Each label's 1/p."""
         return self.rarity.weights(self.params)
 
-    def powered(self, power: float) -> "Training":
+    def powered(self, power: float) -> Training:
         """With the rows as a source reads them under this `feature_power`."""
         if power == 1:
             return self
@@ -91,7 +91,7 @@ class Training:
         return self.data.rows.slice(self.n_fitting, self.n_rows), self.Y.slice(self.n_fitting, self.n_rows)
 
     @property
-    def fitting(self) -> "Training":
+    def fitting(self) -> Training:
         """Without the held-out rows."""
         stop = self.n_fitting
         if stop == self.n_rows:

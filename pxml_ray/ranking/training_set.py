@@ -26,7 +26,7 @@ class Fold(NamedTuple):
     rows: Rows
     truth: Csr  # With the training labels' ids and width.
     exclude: Csr | None = None  # By row, labels that would never be suggested.
-    earlier: "TrainingSet | None" = None  # What the sources are trained on to score them; None for the final sources.
+    earlier: TrainingSet | None = None  # What the sources are trained on to score them; None for the final sources.
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,12 +8,8 @@ from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import cache
 from itertools import pairwise
-from typing import TypeVar
 
 from . import overrides
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 LEAST_THREADED_SIZE = 2**22  # values. A pass over fewer is over before threads would help.
 _limits: list[int] = []
@@ -64,7 +60,7 @@ def limited_cores(n_cores: int) -> Iterator[None]:
         yield
 
 
-def on_cores(work: Callable[[Item], Result], items: Iterable[Item], size: int) -> list[Result]:
+def on_cores[Item, Result](work: Callable[[Item], Result], items: Iterable[Item], size: int) -> list[Result]:
     """`map`, on this machine's cores if the items hold many values in all. `work` should release the GIL.
 
     It is for single passes over the driver's arrays, which would cost more to send to a job than to do.

@@ -1,11 +1,7 @@
 """Passing large values on so that the receiver can free them."""
 
-from typing import Generic, TypeVar
 
-Value = TypeVar("Value")
-
-
-class Handover(Generic[Value]):
+class Handover[Value]:
     """Holds a value until it is taken. A caller that keeps only this box does not keep the value alive."""
 
     def __init__(self, value: Value) -> None:
@@ -18,5 +14,5 @@ class Handover(Generic[Value]):
         return value
 
 
-def taken(given: Value | Handover[Value]) -> Value:
+def taken[Value](given: Value | Handover[Value]) -> Value:
     return given.take() if isinstance(given, Handover) else given

@@ -4,18 +4,14 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
-from typing import TypeVar
 
 from .cores import usable_cores
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # One thread draws the items and takes the results. It cannot keep more than these busy.
 _MOST_THREADS = 16
 
 
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_parallel[Item, Result](work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`map(work, items)`. Unlike `Executor.map`, it draws only a few items ahead."""
     items = iter(items)
     first = list(islice(items, 2))

@@ -8,14 +8,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
 from itertools import accumulate
 from tempfile import TemporaryFile, gettempdir
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from .cores import on_cores, ranges_for_cores, usable_cores
-
-Array = TypeVar("Array", bound=NDArray[Any])
 
 
 class ArrayWriter:
@@ -75,7 +73,7 @@ class Spool(NamedTuple):
         on_cores(copy, ranges_for_cores(len(arrays), size), size)
         return writer.finished()
 
-    def moved(self, array: Array) -> Array:
+    def moved[Array: NDArray[Any]](self, array: Array) -> Array:
         """A large array's copy in a file, or a small array itself."""
         if array.nbytes < self.least_bytes:
             return array

@@ -22,7 +22,7 @@ class Compact(NamedTuple):
     value_size: int
 
     @classmethod
-    def of(cls, matrix: Csr, value_size: int = 2) -> "Compact":
+    def of(cls, matrix: Csr, value_size: int = 2) -> Compact:
         """`matrix` with its values rounded to that size."""
         size = id_size(matrix.n_columns) + value_size
         return cls(matrix.indptr, frozen(_content(matrix, size, value_size)), matrix.n_columns, size, value_size)

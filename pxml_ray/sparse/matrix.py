@@ -54,12 +54,12 @@ class Csr(NamedTuple):
         """The positions of the entries, in the order that `transposed` gives them."""
         return self.with_data(row_numbers(len(self.indices)).view(np.float32)).transposed().data.view(np.uint32)
 
-    def contains(self, other: "Csr") -> NDArray[np.bool_]:
+    def contains(self, other: Csr) -> NDArray[np.bool_]:
         """Whether each entry of `other` is one of this matrix's, whose ids must be sorted."""
         own, wanted = (matrix.row_of_each_entry() * self.n_columns + matrix.indices for matrix in (self, other))
         return np.asarray(np.append(own, -1)[np.searchsorted(own, wanted)] == wanted)
 
-    def where(self, kept: NDArray[np.bool_]) -> "Csr":
+    def where(self, kept: NDArray[np.bool_]) -> Csr:
         """Only the entries that a mask marks."""
         indptr = np.concatenate([[0], np.cumsum(kept)])[self.indptr]
         return frozen(Csr(indptr, self.indices[kept], self.data[kept[: len(self.data)]], self.n_columns))
@@ -68,7 +68,7 @@ class Csr(NamedTuple):
         """The ids in one row."""
         return self.indices[self.indptr[number] : self.indptr[number + 1]]
 
-    def slice(self, start: int, stop: int) -> "Csr":
+    def slice(self, start: int, stop: int) -> Csr:
         """Consecutive rows, as a view."""
         indptr = self.indptr[start : stop + 1]
         first, last = indptr[0], indptr[-1]
@@ -76,25 +76,25 @@ class Csr(NamedTuple):
             frozen(indptr - first if first else indptr), self.indices[first:last], self.data[first:last], self.n_columns
         )
 
-    def take(self, rows: NDArray[Any]) -> "Csr":
+    def take(self, rows: NDArray[Any]) -> Csr:
         """A copy of the rows with these numbers, or of those that a mask marks."""
         # Checking the numbers spares a pass over all rows.
         are_plain = rows.dtype.kind in "iu" and rows.min(initial=0) >= 0 and rows.max(initial=0) < self.n_rows
         return _take(self, np.ascontiguousarray(rows, np.uint32) if are_plain else row_numbers(self.n_rows)[rows])
 
-    def before_column(self, stop: int) -> "Csr":
+    def before_column(self, stop: int) -> Csr:
         return self if stop >= self.n_columns else self.where(self.indices < stop)
 
-    def with_data(self, data: NDArray[Any]) -> "Csr":
+    def with_data(self, data: NDArray[Any]) -> Csr:
         return self._replace(data=frozen(data.astype(np.float32, copy=False)))
 
-    def transposed(self) -> "Csr":
+    def transposed(self) -> Csr:
         return _transposed(self, row_numbers(self.n_rows))
 
-    def with_sorted_ids(self) -> "Csr":
+    def with_sorted_ids(self) -> Csr:
         return self.transposed().transposed()
 
-    def pattern(self) -> "Csr":
+    def pattern(self) -> Csr:
         return self._replace(data=NO_VALUES)
 
     def to_scipy(self) -> sp.csr_array:

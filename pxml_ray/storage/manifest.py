@@ -28,7 +28,7 @@ def read_manifest(folder: Path, kind: str) -> dict[str, Any]:
         raise InputError(f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder")
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InputError(f"{MANIFEST} is truncated or is not JSON") from None
     if not isinstance(manifest, dict) or manifest.get("format") != f"pxml-ray {kind}":
         raise InputError(f"{MANIFEST} is not a {kind}'s manifest")

@@ -23,12 +23,12 @@ def npy_parts(array: NDArray[Any]) -> tuple[bytes, memoryview]:
 def mapped_array(content: mmap.mmap, dtype: Any, shape: Any) -> NDArray[Any]:
     """A view of a mapped file's array, or a ValueError if it does not have this type and shape.
 
-    The header is not parsed: NumPy does that with `ast`, which fails at random on threads in Python 3.11.
+    The header is not parsed, since the manifest has what it says.
     """
     start = _PREAMBLE + int.from_bytes(content[_PREAMBLE - 2 : _PREAMBLE], "little")
     try:
         if np.dtype(dtype).kind in "buif" and min(shape, default=0) >= 0:
             return np.frombuffer(content, dtype, offset=start).reshape(shape)
-    except (TypeError, ValueError, OverflowError, SyntaxError):
+    except TypeError, ValueError, OverflowError, SyntaxError:
         pass
     raise ValueError("its content does not have the manifest's type and shape")

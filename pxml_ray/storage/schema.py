@@ -5,7 +5,7 @@ Kernels check no bounds, so whatever is read back is checked here first, whoever
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +13,6 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from ..kernels.jit import frozen
 from ..sparse import MAX_IDS, Compact, Csr, check_compact, check_csr
-
-Choice = TypeVar("Choice")
 
 
 @dataclass(frozen=True)
@@ -26,7 +24,7 @@ class Stored:
     path: str = ""  # Where it lies in the whole, for messages.
 
     @classmethod
-    def of(cls, **values: Any) -> "Stored":
+    def of(cls, **values: Any) -> Stored:
         """Arrays, matrices, other Stored and lists of Stored are nested by name. Any other value must suit JSON."""
         whole = cls()
         for name, value in values.items():
@@ -40,13 +38,13 @@ class Stored:
                 whole.settings[name] = whole._take_in(name, value)
         return whole
 
-    def __or__(self, other: "Stored") -> "Stored":
+    def __or__(self, other: Stored) -> Stored:
         return Stored(self.settings | other.settings, self.arrays | other.arrays)
 
     def has(self, name: str) -> bool:
         return name in self.arrays or self.settings.get(name) is not None
 
-    def setting(self, name: str, kind: type[Choice]) -> Choice:
+    def setting[Choice](self, name: str, kind: type[Choice]) -> Choice:
         if type(value := self.settings.get(name)) is not kind:
             raise InputError(f"{self.path}{name} is missing, or is not of type {kind.__name__}")
         return value
@@ -66,7 +64,7 @@ class Stored:
             raise InputError(f"{self.path}{name} is not a list of strings")
         return tuple(self.settings[name])
 
-    def choice(self, name: str, table: Mapping[str, Choice]) -> Choice:
+    def choice[Choice](self, name: str, table: Mapping[str, Choice]) -> Choice:
         """The entry of `table` that the setting names."""
         if (key := self.setting(name, str)) not in table:
             raise InputError(f"{self.path}{name} is {key!r:.40}, which this release does not know")
@@ -97,10 +95,10 @@ class Stored:
         check_compact(matrix, self.path + name, _wanted_shape(matrix, n_rows, n_columns))
         return matrix
 
-    def part(self, name: str) -> "Stored":
+    def part(self, name: str) -> Stored:
         return self._nested(name, self.settings.get(name))
 
-    def parts(self, name: str) -> list["Stored"]:
+    def parts(self, name: str) -> list[Stored]:
         return [self._nested(f"{name}.{place}", each) for place, each in enumerate(self.setting(name, list))]
 
     def _take_in(self, name: str, value: Any) -> Any:
@@ -110,7 +108,7 @@ class Stored:
         self.arrays.update({f"{name}.{inner}": array for inner, array in value.arrays.items()})
         return value.settings
 
-    def _nested(self, name: str, settings: Any) -> "Stored":
+    def _nested(self, name: str, settings: Any) -> Stored:
         if not isinstance(settings, dict):
             raise InputError(f"{self.path}{name} is missing")
         prefix = name + "."

@@ -65,7 +65,7 @@ class Compute:
 
 class Trained(NamedTuple):
     model: Model
-    outcome: "Outcome | None"  # The gate's, if the model was registered.
+    outcome: Outcome | None  # The gate's, if the model was registered.
 
 
 def train(

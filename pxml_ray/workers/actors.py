@@ -14,7 +14,7 @@ from .memory import Memory
 from .nodes import check_fit
 from .pool import ActorPool
 from .sharing import SharedArrays, unshared
-from .stages import Finished, Result, Stage, Value, Workers
+from .stages import Finished, Stage, Workers
 
 
 class RayWorkers(Workers):
@@ -49,13 +49,13 @@ class RayWorkers(Workers):
         self._pool.close()
         self._arrays.clear()
 
-    def share(self, value: Value) -> Value:
+    def share[Value](self, value: Value) -> Value:
         return self._arrays.share(value)
 
-    def unshare(self, value: Value) -> Value:
+    def unshare[Value](self, value: Value) -> Value:
         return unshared(value, self.spool)
 
-    def stream(
+    def stream[Result](
         self, stage: str, job: Callable[..., Result], shared: tuple[Any, ...], items: Iterable[Any]
     ) -> Iterator[Result]:
         with self._dispatch(Stage(stage, job, shared), len(self._pool)) as dispatch:
@@ -65,7 +65,7 @@ class RayWorkers(Workers):
         check_fit(memory._replace(model=0), self.start_timeout)
         self._pool.reserve(memory.driver)
 
-    def _run(self, stage: Stage, items: list[tuple[int, Any]]) -> Generator[Finished, None, None]:
+    def _run(self, stage: Stage, items: list[tuple[int, Any]]) -> Generator[Finished]:
         if items:
             with self._dispatch(stage, len(items)) as dispatch:
                 yield from dispatch.as_finished(items)

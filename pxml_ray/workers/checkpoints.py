@@ -23,7 +23,7 @@ _log = logging.getLogger("pxml_ray")
 @contextmanager
 def open_checkpoints(
     folder: str | os.PathLike[str], restart: bool = False, supersede: bool = False
-) -> Iterator["Checkpoints"]:
+) -> Iterator[Checkpoints]:
     """Checkpoints in `folder`, which are removed if the block ends well.
 
     `restart` discards those already there. Those of another training are an error, unless this one may `supersede` it.

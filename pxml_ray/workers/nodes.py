@@ -22,7 +22,7 @@ class Node(NamedTuple):
     has_driver: bool = False
 
     @classmethod
-    def of(cls, resources: dict[str, float], has_driver: bool = False, driver_bytes: int = 0) -> "Node":
+    def of(cls, resources: dict[str, float], has_driver: bool = False, driver_bytes: int = 0) -> Node:
         memory, object_store = resources.get("memory", inf), resources.get("object_store_memory", 0)
         if _SET_BY_KUBERAY in os.environ:  # It gives Ray the whole pod's memory, of which the object store is a part.
             memory -= object_store

@@ -1,12 +1,9 @@
 """Progress bars, on stderr."""
 
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 
-def track(
+def track[Item](
     iterable: Iterable[Item], description: str, total: int | None = None, enabled: bool = True, completed: int = 0
 ) -> Iterator[Item]:
     """The items of `iterable`, counted on a bar. Outside a terminal, only the finished bar is written."""

@@ -11,7 +11,6 @@ from ray import cloudpickle
 
 from ..runtime.spool import Spool
 from .records import arrays_in
-from .stages import Value
 
 _LEAST_STORED_BYTES = 2**14  # Copying a smaller array costs less than storing and fetching it.
 
@@ -44,7 +43,7 @@ class SharedArrays:
         pickler.dump(value)  # type: ignore[no-untyped-call]
         return Packed(file.getvalue(), list(pickler.positions))
 
-    def share(self, value: Value) -> Value:
+    def share[Value](self, value: Value) -> Value:
         """`value` with views of the object store for arrays. Packing them, or slices of them, stores nothing again."""
         packed = self.pack(value)
         unpickler = _Unpickler(packed)
@@ -77,7 +76,7 @@ class SharedArrays:
         self._stored[key] = place, weakref.ref(array, lambda _: self._stored.pop(key, None))
 
 
-def unshared(value: Value, spool: Spool) -> Value:
+def unshared[Value](value: Value, spool: Spool) -> Value:
     """`value` with copies in place of its views of the object store, whose memory is reused once the driver leaves."""
     arrays: list[np.ndarray] = []
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, nullcontext
 from functools import partial
 from time import perf_counter, thread_time
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from ..runtime.parallel import in_parallel
 from ..runtime.spool import IN_MEMORY
@@ -14,9 +14,6 @@ from .checkpoints import Checkpoints
 from .memory import Memory
 from .progress import track
 from .records import arrays_in
-
-Result = TypeVar("Result")
-Value = TypeVar("Value")
 
 _log = logging.getLogger("pxml_ray.stages")
 
@@ -27,7 +24,7 @@ class Stage(NamedTuple):
     shared: tuple[Any, ...]
     workspace: int = 0
 
-    def run(self, position: int, item: Any) -> "Finished":
+    def run(self, position: int, item: Any) -> Finished:
         started = thread_time()
         result = self.job(*self.shared, item)
         return Finished(position, result, thread_time() - started)
@@ -52,7 +49,7 @@ class Timing(NamedTuple):
         return len(self.cpu_seconds)
 
 
-class _InOrder(Generic[Result]):
+class _InOrder[Result]:
     """Passes results on by position. It holds only those that came before their turn."""
 
     def __init__(self, take: Callable[[Result], object]) -> None:
@@ -81,15 +78,15 @@ class Workers(ABC):
         if self._checkpoints:
             self._checkpoints.begin_training(inputs)
 
-    def share(self, value: Value) -> Value:
+    def share[Value](self, value: Value) -> Value:
         """`value` with its arrays where the jobs read them, so that the caller can drop its own copy."""
         return value
 
-    def unshare(self, value: Value) -> Value:
+    def unshare[Value](self, value: Value) -> Value:
         """`value` with its own copy of any shared array or job's result, which may not outlast the workers."""
         return value
 
-    def map(
+    def map[Result](
         self,
         stage: str,
         job: Callable[..., Result],
@@ -108,7 +105,7 @@ class Workers(ABC):
         self.feed(results.append, stage, job, shared, items, workspace, resumable)
         return results
 
-    def feed(
+    def feed[Result](
         self,
         take: Callable[[Result], object],
         stage: str,
@@ -137,13 +134,15 @@ class Workers(ABC):
         timing = Timing(stage, perf_counter() - started, seconds, n_bytes)
         _log.debug("%s: %d jobs in %.2f s", stage, timing.n_jobs, timing.wall_seconds, extra={"timing": timing})
 
-    def stream(
+    def stream[Result](
         self, stage: str, job: Callable[..., Result], shared: tuple[Any, ...], items: Iterable[Any]
     ) -> Iterator[Result]:
         """Like `map`, for any number of items: it holds only a few for each worker, and keeps no checkpoints."""
         return in_parallel(partial(job, *shared), items)
 
-    def in_turn(self, name: str, step: Callable[[Value], Result], items: Sequence[Value]) -> list[Result]:
+    def in_turn[Value, Result](
+        self, name: str, step: Callable[[Value], Result], items: Sequence[Value]
+    ) -> list[Result]:
         """`step` of each item, in this process. One progress bar stands for all the stages that the steps run."""
         is_shown, self.progress = self.progress, False
         try:
@@ -156,5 +155,5 @@ class Workers(ABC):
         """Set aside what the stages do not declare, or raise `memory.refusal`."""
 
     @abstractmethod
-    def _run(self, stage: Stage, items: list[tuple[int, Any]]) -> Generator[Finished, None, None]:
+    def _run(self, stage: Stage, items: list[tuple[int, Any]]) -> Generator[Finished]:
         """The jobs of these items, each given with its position, as they finish."""

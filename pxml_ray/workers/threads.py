@@ -39,7 +39,7 @@ class ThreadWorkers(Workers):
             raise memory.refusal(f"this machine has {gigabytes(usable)} free")
         self._room = usable - memory.shared - memory.driver - memory.model
 
-    def _run(self, stage: Stage, items: list[tuple[int, Any]]) -> Generator[Finished, None, None]:
+    def _run(self, stage: Stage, items: list[tuple[int, Any]]) -> Generator[Finished]:
         n_threads = min(self.n_jobs, len(items), self._room // max(stage.workspace, 1))
         if n_threads <= 1:
             yield from starmap(stage.run, items)

@@ -4,6 +4,7 @@ import json
 import lzma
 import random
 import zipfile
+from compression import zstd
 
 import pytest
 
@@ -13,7 +14,7 @@ from pxml_ray.data.readers.opening import opened
 from pxml_ray.data.readers.tables import open_table
 from pxml_ray.storage.settings import read_settings
 
-SUFFIXES = {gzip: "gz", bz2: "bz2", lzma: "xz"}
+SUFFIXES = {gzip: "gz", bz2: "bz2", lzma: "xz", zstd: "zst"}
 
 
 @pytest.mark.parametrize(

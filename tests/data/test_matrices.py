@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import lzma
+from compression import zstd
 from pathlib import Path
 
 import numpy as np
@@ -31,6 +32,7 @@ SAVED_AS = {
     "rows.txt.gz": gzip.compress(CLEAN),
     "rows.txt.bz2": bz2.compress(CLEAN),
     "rows.txt.xz": lzma.compress(CLEAN),
+    "rows.txt.zst": zstd.compress(CLEAN),
 }
 
 
@@ -79,7 +81,7 @@ def test_faults_name_the_file_line_and_cause(read, content, message):
         read("rows.txt", content)
 
 
-@pytest.mark.parametrize("name", ["rows.txt.gz", "rows.txt.bz2", "rows.txt.xz"])
+@pytest.mark.parametrize("name", ["rows.txt.gz", "rows.txt.bz2", "rows.txt.xz", "rows.txt.zst"])
 def test_damaged_archives_are_refused(read, name):
     for content in (SAVED_AS[name][:-9], CLEAN):
         with pytest.raises(InputError, match=f"{name}: .*damaged"):
@@ -127,7 +129,7 @@ def test_a_wrong_base_is_refused(read):
 
 @pytest.mark.parametrize("names", [("trn_X_Xf.txt", "trn_X_Y.txt"), ("trn_ft_mat.txt", "trn_lbl_mat.txt")])
 def test_two_files_in_which_a_blank_line_is_a_row(save, rows_of, names):
-    features, labels = map(save, names, ["3 2\n1:0.5\n\n0:2\n", "3 3\n\n2:1 0:1\n\n"])
+    features, labels = map(save, names, ["3 2\n1:0.5\n\n0:2\n", "3 3\n\n2:1 0:1\n\n"], strict=True)
     expected = [([0, 0.5], set()), ([0, 0], {"0", "2"}), ([2, 0], set())]
     assert rows_of(read_dataset(features)) == expected
     assert rows_of(read_dataset(Path(features).rename("other.txt"), label_file=labels)) == expected

@@ -36,7 +36,7 @@ def test_blocks_change_no_term_and_no_bit(monkeypatch, analyzer):
     in_blocks, blocks = Vocabulary.fit_encode(texts, analyzer)
     assert in_blocks.terms == whole.terms
     for found in blocks, in_blocks.encode(texts):
-        assert all(map(np.array_equal, found, X))
+        assert all(map(np.array_equal, found, X, strict=True))
 
 
 @settings(max_examples=40, derandomize=True, deadline=None)

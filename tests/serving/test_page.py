@@ -120,7 +120,7 @@ def test_the_slider_marks_what_moved_and_keeps_explanations_open(page, server):
     slider.fill("2")
     expect(names(page)).to_have_text(after["names"])
     expect(page.locator(".probability").first).to_have_text(f"{after['probabilities'][0]:.1%}")
-    expect(page.locator(".moved")).to_have_count(sum(map(str.__ne__, before["labels"], after["labels"])))
+    expect(page.locator(".moved")).to_have_count(sum(map(str.__ne__, before["labels"], after["labels"], strict=True)))
     expect(page.locator("#order")).to_contain_text("“rare” are moved up")
     expect(page.locator("details[open]")).to_contain_text("Rarer labels get more")
     assert all(request.url.startswith(api.url) for request in page.requests()[-8:])

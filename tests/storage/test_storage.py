@@ -144,7 +144,7 @@ def test_readers_get_one_whole_model_while_two_writers_replace_it(tmp_path):
 
 def test_a_sound_folder_always_loads_on_threads(tmp_path):
     class Yielding:
-        """Garbage whose collection lets other threads run. Python 3.11's `ast` fails if that happens inside it."""
+        """Garbage whose collection lets other threads run."""
 
         def __init__(self):
             self.cycle = self

@@ -35,11 +35,11 @@ class Column(NamedTuple):
             raise InputError("a user or an item has no name")
         return cls(names, ids)
 
-    def sorted(self) -> "Column":
+    def sorted(self) -> Column:
         order = self.names.sorted_order()
         return Column(self.names.subset(order), np.argsort(order).astype(np.uint32)[self.ids])
 
-    def compact(self) -> "Column":
+    def compact(self) -> Column:
         """Without the names that no event has."""
         used = np.bincount(self.ids, minlength=len(self.names)) > 0
         return Column(self.names.subset(np.flatnonzero(used)), (np.cumsum(used) - 1).astype(np.uint32)[self.ids])

@@ -57,7 +57,7 @@ class Split(NamedTuple):
     later: Log
 
     @classmethod
-    def of(cls, log: Log, is_earlier: NDArray[np.bool_], repeats: bool) -> "Split":
+    def of(cls, log: Log, is_earlier: NDArray[np.bool_], repeats: bool) -> Split:
         return cls(log.take(is_earlier), log.take(~is_earlier & is_wanted(log, repeats)))
 
     @property

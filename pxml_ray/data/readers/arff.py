@@ -133,7 +133,7 @@ def _value(attribute: _Attribute, text: str) -> float:
     try:
         if math.isfinite(value := attribute.choices[text] if attribute.choices else float(text)):
             return value
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         pass
     cause = "; missing values are not supported, so fill them in or leave out the row" if text == "?" else ""
     raise InputError(f"{text!r:.60} is not a value of the attribute {attribute.name!r:.60}{cause}")

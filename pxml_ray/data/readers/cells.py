@@ -126,6 +126,6 @@ def _literal(text: str) -> Any:
     for parse in json.loads, ast.literal_eval:
         try:
             return parse(text)
-        except (MemoryError, RecursionError, SyntaxError, TypeError, ValueError):
+        except MemoryError, RecursionError, SyntaxError, TypeError, ValueError:
             continue
     raise InputError(f"{text!r:.60} is neither JSON nor a Python literal")

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,10 +16,6 @@ from ..packed_list import PackedList, concatenated
 from .chunks import Chunk, chunks_of
 from .opening import blaming, without_collections
 from .source import Source
-
-Argument = TypeVar("Argument")
-Result = TypeVar("Result")
-Row = TypeVar("Row")
 
 _MOST_BYTES = 2**27  # A job holds all that its file gives.
 
@@ -42,7 +38,7 @@ class _Copy(Source):
         self.kept.append(message)
 
 
-def read_as_jobs(
+def read_as_jobs[Argument, Result](
     read: Callable[[Source, Argument], Result], arguments: Mapping[Source, Argument], workers: Workers | None
 ) -> dict[Source, Result]:
     """`read` of each file with its argument. Arrays in the results may not outlast the workers.
@@ -64,7 +60,7 @@ def read_as_jobs(
     return results
 
 
-def read_in_chunks(
+def read_in_chunks[Row, Result](
     source: Source, format: str, rows: Callable[[Source], Iterable[Row]], gather: Callable[[Iterator[Row]], Result]
 ) -> list[Result] | None:
     """`gather` of the `rows` of each chunk of a large file, as jobs for the source's workers.
@@ -84,7 +80,7 @@ def read_in_chunks(
     return [result for result, _ in outcomes]
 
 
-def packed_columns(columns: Callable[[Iterator[Row]], list[list[Any]]], rows: Iterator[Row]) -> list[PackedList]:
+def packed_columns[Row](columns: Callable[[Iterator[Row]], list[list[Any]]], rows: Iterator[Row]) -> list[PackedList]:
     """The `columns` of a chunk's rows, for its job to return."""
     return list(map(PackedList.of, columns(rows)))
 
@@ -105,7 +101,7 @@ def _sent_chunks(chunks: Iterator[Chunk], source: Source) -> Iterator[_Sent | No
         yield None
 
 
-def _own_rows(
+def _own_rows[Row, Result](
     rows: Callable[[Source], Iterable[Row]], gather: Callable[[Iterator[Row]], Result], chunk: Source, n_repeated: int
 ) -> Result:
     """The rows in the bytes that a chunk repeats belong to the first chunk."""
@@ -116,7 +112,7 @@ def _own_rows(
 
 
 @without_collections()
-def _read_copy(read: Callable[[Source, Any], Result], sent: _Sent | None) -> tuple[Result, list[str]] | None:
+def _read_copy[Result](read: Callable[[Source, Any], Result], sent: _Sent | None) -> tuple[Result, list[str]] | None:
     """The result and the notices, or None after a fault."""
     if sent is None:
         return None

@@ -55,7 +55,7 @@ def _remote(name: str) -> list[str]:
         return [name]
     try:
         system, path = fsspec.url_to_fs(name)
-    except (ImportError, KeyError, OSError, ValueError):
+    except ImportError, KeyError, OSError, ValueError:
         return [name]  # Opening it gives the cause.
 
     def url(file: str) -> str:

@@ -4,11 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from ..options import Reading
-
-Row = TypeVar("Row")
 
 _BATCH_ROWS = 10_000
 _BATCH_CHARACTERS = 2**23
@@ -35,7 +33,7 @@ class Request:
             return [(0, n_rows)]
         return [(start, min(start + _BATCH_ROWS, n_rows)) for start in range(0, n_rows, _BATCH_ROWS)]
 
-    def batches(self, rows: Iterable[tuple[Row, int]]) -> Iterator[list[Row]]:
+    def batches[Row](self, rows: Iterable[tuple[Row, int]]) -> Iterator[list[Row]]:
         """Rows, each given with its size, in one list or in several."""
         if self.labels:
             yield list(map(itemgetter(0), rows))

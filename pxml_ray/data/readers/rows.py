@@ -138,5 +138,5 @@ def _decoded(decode: Callable[..., Any], text: str, *start: int) -> Any:
     except json.JSONDecodeError as error:
         what, line = ("valid JSON", f"line {error.lineno}, ") if start else ("one whole JSON object", "")
         raise InputError(f"not {what} ({error.msg}: {line}column {error.colno})") from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise InputError("the JSON is nested too deeply, or holds too long a number") from None

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
-from typing import IO, AnyStr, TypeVar
+from typing import IO, AnyStr
 
 import fsspec
 import numpy as np
@@ -20,7 +20,6 @@ from .unpacking import unpacked
 
 logger = logging.getLogger("pxml_ray")
 
-Result = TypeVar("Result")
 
 _HEAD_CHARACTERS = 2**16
 _BLOCK_CHARACTERS = 2**22
@@ -84,7 +83,7 @@ class Source:
         with self._text() as file:
             return text if len(text := file.read(limit + 1)) <= limit else None
 
-    def map_blocks(self, parse: Callable[[bytes], Result], skip: int = 0) -> Iterator[Result]:
+    def map_blocks[Result](self, parse: Callable[[bytes], Result], skip: int = 0) -> Iterator[Result]:
         """`parse`, on threads, of a few megabytes of whole lines at a time after the first `skip` lines."""
 
         def counted(block: bytes) -> tuple[Result, int]:
@@ -157,7 +156,7 @@ class Source:
         )
 
 
-def _whole_lines(file: IO[AnyStr]) -> Iterator[AnyStr]:
+def _whole_lines[AnyStr: (bytes, str)](file: IO[AnyStr]) -> Iterator[AnyStr]:
     while start := file.read(_BLOCK_CHARACTERS):
         if len(rest := file.readline(MAX_LINE + 1)) > MAX_LINE:
             raise long_line()

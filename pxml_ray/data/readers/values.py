@@ -66,7 +66,7 @@ def as_vector(cell: Any, column: str) -> NDArray[np.float32] | None:
     try:
         numbers = cell if isinstance(cell, list) else str(cell).strip().strip("[](){}").replace(",", " ").split()
         vector = np.array(numbers, np.float64)
-    except (OverflowError, TypeError, ValueError):
+    except OverflowError, TypeError, ValueError:
         vector = np.array(np.nan)
     if vector.ndim != 1 or not (np.abs(vector) <= _LARGEST).all():
         raise InputError(f"{cell!r:.60} in the column {column!r:.60} is not a vector such as [0.5, -1.25]")

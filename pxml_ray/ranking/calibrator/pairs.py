@@ -21,10 +21,10 @@ class Pairs(NamedTuple):
     weights: F32  # The label's 1/p.
 
     @classmethod
-    def joined(cls, parts: Sequence["Pairs"]) -> "Pairs":
+    def joined(cls, parts: Sequence[Pairs]) -> Pairs:
         return parts[0] if len(parts) == 1 else cls(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def take(self, marked: NDArray[np.bool_]) -> "Pairs":
+    def take(self, marked: NDArray[np.bool_]) -> Pairs:
         return Pairs(*(part.compress(marked, axis=0) for part in self))
 
     def blended(self, blend: F32) -> F32:

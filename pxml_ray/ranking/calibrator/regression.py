@@ -32,7 +32,7 @@ def weight_changes(examples: Examples, scales: F32 | None = None) -> F32:
 
 def _spreads(centred: F32Table, truth: F32) -> F32:
     """Many signals are near 0 for most false labels. The true ones then show the range over which a weight acts."""
-    of_true = (centred[truth > 0] ** 2).sum(axis=0) / max(truth.sum(), 1)
+    of_true = (centred[truth > 0] ** 2).sum(axis=0) / np.maximum(truth.sum(), 1)
     return np.asarray(np.sqrt(np.maximum((centred**2).mean(axis=0), of_true)) + 0.03, np.float32)
 
 

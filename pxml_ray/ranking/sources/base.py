@@ -73,7 +73,7 @@ class Witness(Protocol):
 class Trainer(Witness, Protocol):
     """A source in training. It is asked once, about the held-out rows, which it must not have learnt from yet."""
 
-    def finish(self) -> "Source":
+    def finish(self) -> Source:
         """The source that has learnt from all rows."""
 
 

@@ -2,17 +2,14 @@
 
 from collections.abc import Mapping
 from itertools import accumulate, pairwise
-from typing import Generic, TypeVar
 
 from ...features.rows import Rows
 from ..calibrator.calibrator import new_table
 from .base import Evidence, Witness
 from .shortlist import Scratch, union
 
-Member = TypeVar("Member", bound=Witness)
 
-
-class Panel(Generic[Member]):
+class Panel[Member: Witness]:
     """`members` are asked in order, and at least one must propose labels.
 
     `powers` has, by name, the power of the feature values that a member reads. It is 1 for the others.

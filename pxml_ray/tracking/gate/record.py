@@ -58,7 +58,7 @@ class Score:
         """Whether it is within two standard errors of chance."""
         return bool(self.skill <= 2 * self.deviation / np.sqrt(self.n_rows))
 
-    def falls_below(self, share: float, expected: "Score", also_skill: bool = True) -> bool:
+    def falls_below(self, share: float, expected: Score, also_skill: bool = True) -> bool:
         """Whether it, or its skill, is under this share of the `expected`, and not by bad luck."""
         noise = (
             _STANDARD_ERRORS * max(self.deviation, expected.deviation) * np.sqrt(1 / self.n_rows + 1 / expected.n_rows)

@@ -29,7 +29,7 @@ class Timeline(NamedTuple):
     values: F32
 
 
-def strongest_links(links: Csr, targets: Csr | Timeline, factors: F32, workers: Workers) -> Csr:
+def strongest_links(links: Csr, targets: Csr | Timeline, factors: F32 | F64, workers: Workers) -> Csr:
     """For each item, the other labels with the largest sums over its `links`, each sum times the label's factor.
 
     A link leads to a row of `targets`, such as a user's items; or to an event, and so to the events around it.

@@ -72,7 +72,7 @@ def _popularity(events: Events, half_life: float, repeats: bool) -> F32:
     values /= np.sqrt(np.bincount(log.users, values) + 1).astype(np.float32)[log.users]
     counts = events.by_item(values)
     # Half an event more for each item keeps the rare ones apart from zero.
-    return np.asarray((counts / max(counts.sum(), 1e-30) + 0.5 / n_events) * np.count_nonzero(events.by_item()))
+    return np.asarray((counts / np.maximum(counts.sum(), 1e-30) + 0.5 / n_events) * np.count_nonzero(events.by_item()))
 
 
 @hot_entry
