@@ -36,7 +36,7 @@ class VectorCache:
             database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
 
     def _connect(self) -> sqlite3.Connection:
-        database = sqlite3.connect(self.path, _PATIENCE_SECONDS)
+        database = sqlite3.connect(self.path, timeout=_PATIENCE_SECONDS)
         database.execute("CREATE TABLE IF NOT EXISTS vectors (text BLOB PRIMARY KEY, vector BLOB)")
         return database
 

@@ -59,7 +59,7 @@ def empty_out(folder: Path) -> None:
         if path.is_dir():
             shutil.rmtree(path, ignore_errors=True)  # On NFS, a file that is still mapped cannot be deleted.
         elif path.name != _LOCK:
-            path.unlink()
+            path.unlink(missing_ok=True)  # One who waits for the lock may make a file for a moment, to test it.
 
 
 @contextmanager

@@ -2,6 +2,7 @@ import errno
 import fcntl
 import os
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -32,6 +33,15 @@ def test_holders_take_turns_although_each_removes_the_folder(tmp_path):
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(hold, range(300))) == list(range(300))
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_file_that_goes_while_the_folder_is_emptied_is_no_error(tmp_path, monkeypatch):
+    iterdir = Path.iterdir
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "iterdir", lambda folder: [folder / "gone", *iterdir(folder)])
+        with scratch_folder(tmp_path / "held") as folder:
+            (folder / "left").touch()
+    assert not folder.exists()
 
 
 def test_a_file_in_the_folders_place_is_an_error(tmp_path):
